@@ -1,0 +1,104 @@
+//! Fits a value to the type expected of it.
+
+use super::builder::{Body, Operand};
+use super::places::Place;
+use crate::check::types::*;
+use crate::ir::{Op, Scalar};
+use crate::syntax::ast::Expr;
+
+impl Body<'_> {
+    pub fn expect(&mut self, expr: Expr, want: Ty) -> Operand {
+        let value = self.adapt(expr, want);
+        self.pos = expr.pos;
+        self.check(value, want)
+    }
+
+    pub fn check(&mut self, value: Operand, want: Ty) -> Operand {
+        let value = self.coerce(value, want);
+        if value.ty != NEVER && !want.fits(value.ty) {
+            self.fail(format!("expected `{want}`, found `{}`", value.ty));
+        }
+        value
+    }
+
+    /// Evaluates and coerces, and borrows a temporary where a shared reference is expected.
+    pub fn adapt(&mut self, expr: Expr, want: Ty) -> Operand {
+        let value = self.rvalue(expr, want);
+        let value = self.coerce(value, want);
+        if want.0 != Head::Reference(false) || want.fits(value.ty) || value.ty == NEVER {
+            return value;
+        }
+        let value = match value.ty == TEXT && self.world.is_core(want.1[0], "String") {
+            true => self.call_core("string_key", &[], vec![value]),
+            false => value,
+        };
+        let extended = self
+            .extended
+            .iter()
+            .find(|known| std::ptr::eq(known.0, expr));
+        let place = match super::expressions::is_constant(expr) && !self.world.needs_drop(value.ty)
+        {
+            true => Place::new(value.ty, self.make_static(value)),
+            false => self.hold_in(
+                value,
+                extended.map_or(self.scopes.len() - 1, |known| known.1),
+            ),
+        };
+        let borrowed = self.borrow(&place, false);
+        self.coerce(borrowed, want)
+    }
+
+    /// Gives the value unchanged if no coercion applies.
+    pub fn coerce(&mut self, value: Operand, want: Ty) -> Operand {
+        use Head::{Pointer, Reference};
+        let is_box = |ty: Ty| self.world.is_core(ty, "Box");
+        let derefs = match (value.ty.0, want.0) {
+            _ if want.fits(value.ty) => return value,
+            (Head::Never, _) if want.is_known() && !want.is_unsized() => {
+                return self.undefined(want);
+            }
+            (Reference(from), Reference(to)) if from || !to => true,
+            (Reference(from) | Pointer(from), Pointer(to)) if from || !to => false,
+            _ if is_box(value.ty) && is_box(want) => false,
+            _ => return value,
+        };
+        let (mut ty, target, mut steps) = (value.ty.1[0], want.1[0], 0);
+        while !target.fits(ty) && !self.unsizes(ty, target) {
+            match self.target_of(ty) {
+                Some(next) if derefs => (ty, steps) = (next, steps + 1),
+                _ => return value,
+            }
+        }
+        let mut place = self.pointee(value);
+        for _ in 0..steps {
+            place = self
+                .dereference(&place)
+                .expect("the types were followed above");
+        }
+        match target.0 {
+            _ if target.fits(ty) => {}
+            Head::Dyn(object) => {
+                let table = self.output.table(ty, object);
+                let types = self.world.associated_types(object).into_iter();
+                place.ty = make(
+                    target.0,
+                    types.filter_map(|name| self.world.project(ty, object, name)),
+                );
+                place.extra = Some(self.emit(Scalar::Ptr, Op::Global(table)));
+            }
+            _ => place = self.as_slice(&place),
+        }
+        if want.0 == Reference(true) {
+            self.make_mutable(&place);
+        }
+        self.pointer_to(&place, make(want.0, [place.ty]))
+    }
+
+    fn unsizes(&self, ty: Ty, target: Ty) -> bool {
+        match (ty.0, target.0) {
+            (Head::Array, Head::Slice) => target.1[0].fits(ty.1[0]),
+            (_, Head::Dyn(object)) => !ty.is_unsized() && self.world.select(object, ty).is_some(),
+            _ => false,
+        }
+    }
+}

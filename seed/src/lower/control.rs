@@ -1,0 +1,339 @@
+//! Statements, choices and loops.
+
+use super::builder::{Body, Operand};
+use crate::check::types::*;
+use crate::ir::{Address, Label};
+use crate::syntax::ast::{Expr, ExprKind, Name, Operator, Pattern, Statement};
+
+/// A point where control flow joins with a value.
+pub struct Target {
+    pub ty: Ty,
+    /// Until a first value arrives, `ty` is only a hint.
+    slot: Option<Address>,
+    label: Label,
+    depth: usize,
+    name: Option<Name>,
+    /// Where a loop's `continue` goes.
+    again: Option<Label>,
+}
+
+impl Body<'_> {
+    pub fn open_target(&mut self, name: Option<Name>, ty: Ty) -> usize {
+        let (label, depth) = (
+            self.label(),
+            if self.targets.is_empty() {
+                0
+            } else {
+                self.scopes.len()
+            },
+        );
+        self.targets.push(Target {
+            ty,
+            slot: None,
+            label,
+            depth,
+            name,
+            again: None,
+        });
+        self.targets.len() - 1
+    }
+
+    /// Carries a value to a target, dropping what lies between.
+    pub fn leave(&mut self, target: usize, value: Operand) -> Operand {
+        let Target {
+            ty,
+            slot,
+            label,
+            depth,
+            ..
+        } = self.targets[target];
+        if value.ty != NEVER {
+            let is_settled = slot.is_some() || (target == 0 && ty.is_known());
+            let value = if is_settled {
+                self.check(value, ty)
+            } else {
+                self.coerce(value, ty)
+            };
+            let slot = slot.unwrap_or_else(|| self.slot(value.ty));
+            (self.targets[target].ty, self.targets[target].slot) = (value.ty, Some(slot));
+            self.store(slot, value);
+        }
+        self.unwind(depth);
+        self.diverge(Some(label))
+    }
+
+    pub fn close_target(&mut self) -> Operand {
+        let Target {
+            ty, slot, label, ..
+        } = self.targets.pop().expect("a target is open");
+        self.jump(label, label);
+        match slot {
+            Some(slot) => self.load(slot, ty),
+            None => self.undefined(if self.targets.is_empty() && ty.is_known() {
+                ty
+            } else {
+                NEVER
+            }),
+        }
+    }
+
+    pub fn leave_with(&mut self, target: usize, value: Option<Expr>) -> Operand {
+        let value = match value {
+            Some(value) => {
+                self.with_temporaries(|body| body.rvalue(value, body.targets[target].ty))
+            }
+            None => self.undefined(UNIT),
+        };
+        self.leave(target, value)
+    }
+
+    pub fn control(&mut self, expr: Expr, want: Ty) -> Operand {
+        match expr.kind {
+            ExprKind::Block(statements, tail) => self.block(statements, tail, want),
+            ExprKind::If(condition, then, otherwise) => {
+                let target = self.open_target(None, if otherwise.is_some() { want } else { UNIT });
+                self.when(condition, |body| body.leave_with(target, Some(then)));
+                self.leave_with(target, otherwise);
+                self.close_target()
+            }
+            ExprKind::Match(value, arms) => self.match_arms(value, arms, want),
+            ExprKind::Labelled(name, body) => self.repetition(Some(name), body, want),
+            ExprKind::Loop(..) | ExprKind::For(..) => self.repetition(None, expr, want),
+            ExprKind::Return(value) => self.leave_with(0, value),
+            ExprKind::Break(name, value) => self.leave_with(self.enclosing(name), value),
+            ExprKind::Continue(name) => {
+                let Target { depth, again, .. } = self.targets[self.enclosing(name)];
+                self.unwind(depth);
+                self.diverge(again)
+            }
+            ExprKind::Assert(condition, why) => {
+                let target = self.open_target(None, UNIT);
+                self.when(condition, |body| body.leave_with(target, None));
+                let why = match why {
+                    Some(why) => self.expect(why, TEXT),
+                    None => self.text(b"", TEXT),
+                };
+                self.pos = expr.pos;
+                self.call_core("assertion_failed", &[], vec![why]);
+                self.close_target()
+            }
+            _ => self.fail("expected a value"),
+        }
+    }
+
+    fn enclosing(&self, name: Option<Name>) -> usize {
+        let named = |target: &Target| {
+            if name.is_some() {
+                target.name == name
+            } else {
+                target.again.is_some()
+            }
+        };
+        self.targets
+            .iter()
+            .rposition(named)
+            .unwrap_or_else(|| self.fail("there is no such loop here"))
+    }
+
+    fn block(&mut self, statements: &[Statement], tail: Option<Expr>, want: Ty) -> Operand {
+        self.scoped(|body| {
+            for &statement in statements {
+                body.with_temporaries(|body| match statement {
+                    Statement::Let(pattern, ty, value, otherwise) => {
+                        body.let_statement(pattern, ty, value, otherwise)
+                    }
+                    Statement::Expr(expr) | Statement::Open(expr) => {
+                        let value = body.rvalue(expr, HOLE);
+                        body.guard(value);
+                    }
+                    Statement::Empty => {}
+                });
+            }
+            match tail {
+                Some(tail) => body.with_temporaries(|body| body.rvalue(tail, want)),
+                None => body.undefined(if body.reachable { UNIT } else { NEVER }),
+            }
+        })
+    }
+
+    /// Runs `action`, which must leave, if `test` does not jump to the label that it is given.
+    pub fn attempt(
+        &mut self,
+        test: impl FnOnce(&mut Self, Label),
+        action: impl FnOnce(&mut Self) -> Operand,
+    ) {
+        let otherwise = self.label();
+        self.scoped(|body| {
+            test(body, otherwise);
+            action(body);
+            body.jump(otherwise, otherwise);
+        });
+    }
+
+    fn when(&mut self, condition: Expr, action: impl FnOnce(&mut Self) -> Operand) {
+        self.attempt(
+            |body, otherwise| body.condition(condition, otherwise),
+            action,
+        );
+    }
+
+    pub fn condition(&mut self, expr: Expr, otherwise: Label) {
+        match expr.kind {
+            ExprKind::Binary(Operator::And, left, right) => {
+                self.condition(left, otherwise);
+                self.condition(right, otherwise);
+            }
+            ExprKind::Let(pattern, value) => {
+                let place = self.place(value, HOLE);
+                self.bind(pattern, &place, otherwise, self.scopes.len() - 1, None);
+            }
+            _ => {
+                let test = self.with_temporaries(|body| body.expect(expr, BOOL));
+                let test = self.value(test);
+                self.require(test, otherwise);
+            }
+        }
+    }
+
+    pub fn boolean(&mut self, expr: Expr) -> Operand {
+        let target = self.open_target(None, BOOL);
+        let answer = |body: &mut Self, bits: u64| {
+            let value = body.number(BOOL, bits);
+            body.leave(target, value)
+        };
+        match expr.kind {
+            ExprKind::Binary(Operator::Or, left, right) => {
+                self.when(left, |body| answer(body, 1));
+                self.when(right, |body| answer(body, 1));
+            }
+            ExprKind::Is(value, pattern) => {
+                let place = self.place(value, HOLE);
+                self.attempt(
+                    |body, otherwise| body.test(pattern, &place, otherwise),
+                    |body| answer(body, 1),
+                );
+            }
+            _ => self.when(expr, |body| answer(body, 1)),
+        }
+        answer(self, 0);
+        self.close_target()
+    }
+
+    fn match_arms(
+        &mut self,
+        value: Expr,
+        arms: &[(Pattern, Option<Expr>, Expr)],
+        want: Ty,
+    ) -> Operand {
+        let place = self.place(value, HOLE);
+        let target = self.open_target(None, want);
+        for &(pattern, guard, value) in arms {
+            let test = |body: &mut Self, otherwise| {
+                body.bind(pattern, &place, otherwise, body.scopes.len() - 1, guard)
+            };
+            self.attempt(test, |body| body.leave_with(target, Some(value)));
+        }
+        self.diverge(None);
+        self.close_target()
+    }
+
+    fn repetition(&mut self, name: Option<Name>, expr: Expr, want: Ty) -> Operand {
+        let iterator = match expr.kind {
+            ExprKind::For(_, source, _) => {
+                let source = self.rvalue(source, HOLE);
+                let method = self
+                    .world
+                    .trait_method("IntoIterator", "into_iter", source.ty);
+                let method = method
+                    .unwrap_or_else(|| self.fail(format!("cannot loop over `{}`", source.ty)));
+                let iterator = self.invoke(method, vec![source]);
+                Some(self.hold(iterator))
+            }
+            _ => None,
+        };
+        let (target, again) = (self.open_target(name, want), self.label());
+        self.targets[target].again = Some(again);
+        self.jump(again, again);
+        let round = |body: &mut Self, block: Expr| {
+            body.expect(block, UNIT);
+            body.unwind(body.targets[target].depth);
+            body.diverge(Some(again))
+        };
+        match (&expr.kind, iterator) {
+            (&ExprKind::Loop(None, block), _) => {
+                return (round(self, block), self.close_target()).1;
+            }
+            (&ExprKind::Loop(Some(condition), block), _) => {
+                self.when(condition, |body| round(body, block))
+            }
+            (&ExprKind::For(pattern, _, block), Some(iterator)) => {
+                let next = |body: &mut Self, otherwise| {
+                    let (method, this) = (
+                        body.world.trait_method("Iterator", "next", iterator.ty),
+                        body.borrow(&iterator, true),
+                    );
+                    let item =
+                        body.invoke(method.expect("`into_iter` gives an iterator"), vec![this]);
+                    let item = body.hold(item);
+                    body.require_variant(&item, 1, otherwise);
+                    body.bind(
+                        pattern,
+                        &body.field(&item, 1, 0),
+                        otherwise,
+                        body.scopes.len() - 1,
+                        None,
+                    );
+                };
+                self.attempt(next, |body| round(body, block));
+            }
+            _ => return (self.leave_with(target, Some(expr)), self.close_target()).1,
+        }
+        self.leave_with(target, None);
+        self.close_target()
+    }
+
+    pub fn try_operator(&mut self, operand: Expr, want: Ty) -> Operand {
+        let (pos, world, result) = (self.pos, self.world, self.targets[0].ty);
+        let is_option = world.is_core(result, "Option");
+        if !is_option && !world.is_core(result, "Result") {
+            self.fail("`?` needs a function that gives an `Option` or a `Result`");
+        }
+        let value = self.rvalue(
+            operand,
+            make(result.0, [want, HOLE].into_iter().take(result.1.len())),
+        );
+        self.pos = pos;
+        if value.ty.0 != result.0 {
+            self.fail(format!("`?` cannot turn `{}` into `{result}`", value.ty));
+        }
+        let (place, success) = (self.hold(value), usize::from(is_option));
+        let fail = |body: &mut Self| {
+            let error = (!is_option).then(|| body.take(&body.field(&place, 1, 0)));
+            let error = error.map(|error| body.convert_error(error, result.1[1]));
+            let failure = body.aggregate(result, 1 - success, error.as_slice());
+            body.leave(0, failure)
+        };
+        self.attempt(
+            |body, otherwise| body.require_variant(&place, 1 - success, otherwise),
+            fail,
+        );
+        self.take(&self.field(&place, success, 0))
+    }
+
+    fn convert_error(&mut self, error: Operand, to: Ty) -> Operand {
+        if error.ty == to {
+            return error;
+        } else if self.world.is_core(to, "Error") {
+            return self.call_core("into_error", &[error.ty], vec![error]);
+        }
+        let holder = self
+            .world
+            .layout(to)
+            .variants
+            .iter()
+            .position(|fields| fields.len() == 1 && fields[0].ty == error.ty);
+        let variant = holder
+            .unwrap_or_else(|| self.fail(format!("`?` cannot turn `{}` into `{to}`", error.ty)));
+        self.aggregate(to, variant, &[error])
+    }
+}

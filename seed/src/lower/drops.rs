@@ -1,0 +1,291 @@
+//! Scopes, moves and drops.
+//!
+//! There is no move analysis. Each value that needs dropping has a mask at run time, with a bit for
+//! the whole and for each part that the function ever moves. Drops are written after the rest of the
+//! function, when all of those parts are known.
+
+use super::builder::{Body, Operand};
+use super::places::Place;
+use super::{Key, Output};
+use crate::check::types::*;
+use crate::ir::{Address, Arithmetic, Comparison, Definition, Label, Op, Scalar, Value};
+use crate::source::outside_subset;
+
+/// Steps from an owner to one of its parts, each a variant and a field.
+pub type Path = Vec<(usize, usize)>;
+/// The step from a `Box` to what it holds.
+pub const BOXED: (usize, usize) = (0, usize::MAX);
+
+pub struct Owner {
+    place: Place,
+    mask: Address,
+    /// What each bit of the mask, when set, says is moved. The first is the whole.
+    parts: Vec<Path>,
+    pub ever_moved: bool,
+}
+
+impl Owner {
+    pub fn is_split(&self) -> bool {
+        self.parts.len() > 1
+    }
+}
+
+pub struct Deferred {
+    label: Label,
+    resume: Label,
+    place: Place,
+    /// Whether a new value is about to fill the place.
+    refill: bool,
+}
+
+impl Body<'_> {
+    /// Tracks a place that starts out empty. It is dropped with `scope`, if there is one.
+    pub fn track(&mut self, mut place: Place, scope: Option<usize>) -> Place {
+        if self.world.needs_drop(place.ty) && !self.in_constant {
+            place.owner = Some((self.owners.len(), Path::new()));
+            if let Some(scope) = scope {
+                self.scopes[scope].push(self.owners.len());
+            }
+            let mask = self.slot(INT);
+            self.owners.push(Owner {
+                place: place.clone(),
+                mask,
+                parts: vec![Path::new()],
+                ever_moved: false,
+            });
+        }
+        place
+    }
+
+    pub fn mark_filled(&mut self, place: &Place) {
+        if let Some((owner, _)) = place.owner {
+            self.set_mask(owner, 0);
+        }
+    }
+
+    fn set_mask(&mut self, owner: usize, bits: u64) {
+        let bits = self.constant(Scalar::U64, bits);
+        self.effect(Op::Store(self.owners[owner].mask, bits));
+    }
+
+    fn update_mask(&mut self, owner: usize, op: Arithmetic, bits: u64) -> Value {
+        let mask = self.emit(Scalar::U64, Op::Load(self.owners[owner].mask));
+        self.unchecked(op, mask, bits)
+    }
+
+    /// Gives a value a place, which the innermost scope drops unless the value moves on.
+    pub fn hold(&mut self, value: Operand) -> Place {
+        self.hold_in(value, self.scopes.len() - 1)
+    }
+
+    pub fn hold_in(&mut self, value: Operand, scope: usize) -> Place {
+        let address = if self.in_constant {
+            self.make_static(value)
+        } else {
+            self.spill(value)
+        };
+        let place = self.track(Place::new(value.ty, address), Some(scope));
+        self.mark_filled(&place);
+        place
+    }
+
+    pub fn make_static(&mut self, value: Operand) -> Address {
+        let storage = self.output.zeroed(value.ty);
+        let symbol = self.output.unique("temporary", storage);
+        let address = Address::at(self.emit(Scalar::Ptr, Op::Global(symbol)));
+        self.store(address, value);
+        address
+    }
+
+    /// Keeps an operand safe while later ones, which may leave early, are evaluated.
+    pub fn guard(&mut self, value: Operand) -> Option<Place> {
+        self.world.needs_drop(value.ty).then(|| self.hold(value))
+    }
+
+    pub fn release(&mut self, guards: Vec<Option<Place>>) {
+        guards
+            .iter()
+            .flatten()
+            .for_each(|place| self.mark_moved(place));
+    }
+
+    pub fn mark_moved(&mut self, place: &Place) {
+        let Some((owner, path)) = place
+            .owner
+            .as_ref()
+            .filter(|_| self.world.needs_drop(place.ty))
+        else {
+            return;
+        };
+        let Owner {
+            parts, ever_moved, ..
+        } = &mut self.owners[*owner];
+        *ever_moved = true;
+        let bit = parts
+            .iter()
+            .position(|part| part == path)
+            .unwrap_or_else(|| {
+                parts.push(path.clone());
+                parts.len() - 1
+            });
+        if bit >= 64 {
+            outside_subset(self.pos, "moves of over 63 parts of one value");
+        }
+        let mask = self.update_mask(*owner, Arithmetic::Or, 1 << bit);
+        self.effect(Op::Store(self.owners[*owner].mask, mask));
+    }
+
+    pub fn take(&mut self, place: &Place) -> Operand {
+        self.mark_moved(place);
+        self.load(place.address, place.ty)
+    }
+
+    pub fn assign(&mut self, place: &Place, value: Operand) {
+        match place.owner {
+            Some(_) => self.defer_drop(place.clone(), true),
+            None => self.drop_place(place),
+        }
+        self.store(place.address, value);
+    }
+
+    pub fn defer_drop(&mut self, place: Place, refill: bool) {
+        if self.world.needs_drop(place.ty) {
+            let (label, resume) = (self.label(), self.label());
+            self.deferred.push(Deferred {
+                label,
+                resume,
+                place,
+                refill,
+            });
+            self.mark_reached(resume);
+            self.jump(label, resume);
+        }
+    }
+
+    /// Drops what the scopes from `depth` inward hold, without closing them.
+    pub fn unwind(&mut self, depth: usize) {
+        for owner in self.scopes[depth..].concat().into_iter().rev() {
+            self.defer_drop(self.owners[owner].place.clone(), false);
+        }
+    }
+
+    pub fn scoped<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> T {
+        let variables = self.variables.len();
+        let result = self.with_temporaries(action);
+        self.variables.truncate(variables);
+        result
+    }
+
+    pub fn with_temporaries<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> T {
+        self.scopes.push(Vec::new());
+        let result = action(self);
+        self.unwind(self.scopes.len() - 1);
+        self.scopes.pop();
+        result
+    }
+
+    pub fn clear_owners(&mut self) {
+        (0..self.owners.len()).for_each(|owner| self.set_mask(owner, 1));
+    }
+
+    pub fn write_deferred_drops(&mut self) {
+        for Deferred {
+            label,
+            resume,
+            place,
+            refill,
+        } in std::mem::take(&mut self.deferred)
+        {
+            self.place_label(label);
+            let (owner, path) = place
+                .owner
+                .clone()
+                .expect("only tracked places are deferred");
+            self.drop_remains(&place);
+            if refill {
+                let parts = self.owners[owner].parts.iter().enumerate();
+                let filled: u64 = parts
+                    .map(|(bit, part)| u64::from(part.starts_with(&path)) << bit)
+                    .sum();
+                let mask = self.update_mask(owner, Arithmetic::And, !filled);
+                self.effect(Op::Store(self.owners[owner].mask, mask));
+            } else {
+                self.set_mask(owner, 1);
+            }
+            self.effect(Op::Jump(resume));
+        }
+    }
+
+    fn drop_remains(&mut self, place: &Place) {
+        let Some((owner, path)) = &place.owner else {
+            return;
+        };
+        let (parts, done) = (self.owners[*owner].parts.clone(), self.label());
+        if let Some(bit) = parts.iter().position(|part| part == path) {
+            let moved = self.update_mask(*owner, Arithmetic::And, 1 << bit);
+            self.require_constant(moved, Comparison::Eq, 0, done);
+        }
+        if parts
+            .iter()
+            .any(|part| part.len() > path.len() && part.starts_with(path))
+        {
+            self.drop_parts(place, Self::drop_remains);
+        } else {
+            self.drop_place(place);
+        }
+        self.jump(done, done);
+    }
+
+    fn drop_parts(&mut self, place: &Place, drop: fn(&mut Self, &Place)) {
+        // A box's own `drop` only frees its memory.
+        if self.world.is_core(place.ty, "Box") {
+            let content = self.dereference(place).expect("a box");
+            drop(self, &content);
+        }
+        if let Some(method) = self.world.trait_method("Drop", "drop", place.ty) {
+            let this = self.borrow(place, true);
+            self.invoke(method, vec![this]);
+        }
+        self.each_variant(place, |body, variant| {
+            for index in 0..body.world.layout(place.ty).variants[variant].len() {
+                drop(body, &body.field(place, variant, index));
+            }
+        });
+    }
+
+    pub fn drop_place(&mut self, place: &Place) {
+        if !self.world.needs_drop(place.ty) {
+            return;
+        }
+        let pointer = self.emit(Scalar::Ptr, Op::Address(place.address));
+        match (place.ty.0, place.extra) {
+            (Head::Dyn(_), Some(table)) => {
+                let glue = self.emit(Scalar::Ptr, Op::Load(Address::at(table)));
+                self.effect(Op::CallIndirect(glue, vec![pointer]));
+            }
+            (Head::Slice | Head::Array, _) => {
+                let slice = self.as_slice(place);
+                let elements = self.borrow(&slice, true);
+                self.call_core("drop_elements", &[place.ty.1[0]], vec![elements]);
+            }
+            _ => {
+                let glue = self
+                    .output
+                    .symbol(Key::DropGlue(place.ty), || "drop".into());
+                self.effect(Op::Call(glue, vec![pointer]));
+            }
+        }
+    }
+
+    pub fn drop_glue(output: &mut Output, ty: Ty) -> Definition {
+        let pos = output.world.core("Drop").pos;
+        let mut body = Body::new(output, Env::default(), pos, UNIT);
+        let pointer = body.start(&[reference(true, ty)])[0];
+        let place = body.pointee(pointer);
+        match ty.0 {
+            Head::Array => body.drop_place(&place),
+            _ => body.drop_parts(&place, Body::drop_place),
+        }
+        body.finish()
+    }
+}

@@ -1,0 +1,210 @@
+//! Functions with no body in the source: intrinsics, `dyn` methods, and calls of closures.
+
+use super::builder::{Body, Location, Operand};
+use super::places::Place;
+use super::signature;
+use crate::check::traits::Instance;
+use crate::check::types::*;
+use crate::ir::{Address, Arithmetic, Comparison, Op, Scalar, Unary};
+use crate::source::{outside_subset, text};
+
+impl Body<'_> {
+    pub fn table_index(&self, method: &Instance) -> Option<usize> {
+        let Head::Dyn(object) = method.env.vars.first()?.1.0 else {
+            return None;
+        };
+        self.world
+            .dynamic_methods(object)
+            .iter()
+            .position(|entry| entry.1 == method.item)
+    }
+
+    pub fn expand(&mut self, callee: Instance, mut args: Vec<Operand>) -> Operand {
+        let (types, result) = (callee.env.types(), signature(self.world, &callee).1);
+        if callee.item.function().abi.is_some() {
+            return self.intrinsic(
+                callee.item.name,
+                types.first().unwrap_or(&UNIT),
+                &args,
+                result,
+            );
+        }
+        let by_value = callee.item.receiver() == Some(None);
+        let target = match (types[0].0, self.table_index(&callee)) {
+            (Head::Closure(symbol), _) if !by_value || self.output.consumes[&symbol] => {
+                self.emit(Scalar::Ptr, Op::Global(symbol))
+            }
+            (Head::Closure(_) | Head::Function, _) if by_value => {
+                return self.call_core("call_and_drop", &types, args);
+            }
+            (Head::Function, _) => {
+                let pointer = self.pointee(args[0]);
+                args = self.spread(args[1]);
+                self.emit(Scalar::Ptr, Op::Load(pointer.address))
+            }
+            (_, Some(index)) => {
+                let object = self.pointee(args[0]);
+                args[0] = self.pointer_to(&object, reference(false, UNIT));
+                let table = Address::at(object.extra.expect("a `dyn` has a table"));
+                self.emit(Scalar::Ptr, Op::Load(table.plus(24 + index as u64 * 8)))
+            }
+            _ => self.fail(format!(
+                "`{}` has no body for `{}`",
+                callee.item.name, types[0]
+            )),
+        };
+        let args = args.into_iter().map(|arg| self.value(arg)).collect();
+        self.finish_call(args, result, |args| Op::CallIndirect(target, args))
+    }
+
+    fn intrinsic(&mut self, name: &str, ty: Ty, args: &[Operand], result: Ty) -> Operand {
+        let is_pointer = |arg: &&Operand| matches!(arg.ty.0, Head::Pointer(_) | Head::Reference(_));
+        let target = args
+            .first()
+            .filter(is_pointer)
+            .map(|&pointer| self.pointee(pointer));
+        let values: Vec<_> = args.iter().map(|&arg| self.value(arg)).collect();
+        let unit = self.undefined(UNIT);
+        match (name, target) {
+            ("size_of", _) => self.number(INT, self.world.layout(ty).size),
+            ("align_of", _) => self.number(INT, self.world.layout(ty).align),
+            ("needs_drop", _) => self.number(BOOL, self.world.needs_drop(ty).into()),
+            ("is_owned", _) => self.number(BOOL, self.is_owned(ty, &mut Vec::new()).into()),
+            ("type_name", _) => self.text(text(&ty.to_string()).as_bytes(), TEXT),
+            ("type_id", _) => {
+                let id = self.output.type_ids.insert_full(ty).0;
+                self.number(result, id as u64 + 1)
+            }
+            ("uninitialised", _) => self.undefined(ty),
+            ("forget", _) => unit,
+            ("transmute", _) => {
+                let address = self.spill(args[0]);
+                self.load(address, result)
+            }
+            ("call_main", _) => self.invoke(self.output.main.clone(), Vec::new()),
+            ("sqrt", _) => self.compute(result, Op::Unary(Unary::Sqrt, values[0])),
+            ("leading_zeros", _) => self.compute(result, Op::Unary(Unary::LeadingZeros, values[0])),
+            ("trailing_zeros", _) => {
+                self.compute(result, Op::Unary(Unary::TrailingZeros, values[0]))
+            }
+            ("multiply_high", _) => self.compute(
+                result,
+                Op::Binary(Arithmetic::MulHigh, false, values[0], values[1]),
+            ),
+            ("offset", _) => Operand {
+                ty: result,
+                at: Location::Value(self.advance(values[0], ty, values[1])),
+            },
+            ("read", Some(place)) => self.take(&place),
+            ("write", Some(place)) => (self.store(place.address, args[1]), unit).1,
+            ("drop_in_place", Some(place)) => (self.drop_place(&place), unit).1,
+            ("size_of_value", Some(place)) => match (ty.0, place.extra) {
+                (Head::Dyn(_), Some(table)) => self.load(Address::at(table).plus(8), INT),
+                (_, Some(length)) => {
+                    let element = self.world.layout(ty.1.first().unwrap_or(&BYTE)).size;
+                    Operand {
+                        ty: INT,
+                        at: Location::Value(self.unchecked(Arithmetic::Mul, length, element)),
+                    }
+                }
+                (_, None) => self.number(INT, self.world.layout(ty).size),
+            },
+            ("compare_swap", Some(place)) => {
+                let (old, done) = (self.take(&place), self.label());
+                let found = self.value(old);
+                let same = self.emit(Scalar::U8, Op::Compare(Comparison::Eq, found, values[1]));
+                self.require(same, done);
+                self.store(place.address, args[2]);
+                self.jump(done, done);
+                old
+            }
+            ("discriminant", Some(place)) => self.discriminant(&place),
+            ("variant_name", Some(place)) => {
+                let variants = if let Head::Named(item) = ty.0 {
+                    item.variants()
+                } else {
+                    &[]
+                };
+                self.by_variant(&place, |body, index| {
+                    body.text(
+                        variants
+                            .get(index)
+                            .map_or("", |variant| variant.name)
+                            .as_bytes(),
+                        TEXT,
+                    )
+                })
+            }
+            ("visit_fields", Some(place)) => {
+                let other = self.pointee(args[1]);
+                self.each_variant(&place, |body, variant| {
+                    body.visit_fields([&place, &other], variant, args[2])
+                });
+                unit
+            }
+            _ => outside_subset(self.pos, &format!("intrinsic `@{name}`")),
+        }
+    }
+
+    fn by_variant(
+        &mut self,
+        place: &Place,
+        value: impl Fn(&mut Self, usize) -> Operand,
+    ) -> Operand {
+        let target = self.open_target(None, HOLE);
+        self.each_variant(place, |body, variant| {
+            let value = value(body, variant);
+            body.leave(target, value);
+        });
+        self.close_target()
+    }
+
+    pub fn discriminant(&mut self, place: &Place) -> Operand {
+        let layout = self.world.layout(place.ty);
+        if let crate::check::layout::Tag::Leading(scalar) = layout.tag {
+            let tag = self.emit(scalar, Op::Load(place.address));
+            return self.compute(INT, Op::Unary(Unary::Convert, tag));
+        }
+        self.by_variant(place, |body, variant| {
+            body.number(INT, layout.discriminants[variant])
+        })
+    }
+
+    fn visit_fields(&mut self, places: [&Place; 2], variant: usize, visitor: Operand) {
+        let done = self.label();
+        for (index, field) in self.world.layout(places[0].ty).variants[variant]
+            .iter()
+            .enumerate()
+        {
+            let mut visit = self
+                .world
+                .find_member(visitor.ty.1[0], "visit", &Env::default())
+                .expect("a visitor");
+            visit.env.vars.last_mut().expect("generic over the field").1 = field.ty;
+            let name = field.name.trim_start_matches(char::is_numeric);
+            let mut args = vec![visitor, self.text(name.as_bytes(), TEXT)];
+            args.extend(places.map(|place| self.borrow(&self.field(place, variant, index), false)));
+            let go_on = self.invoke(visit, args);
+            let go_on = self.value(go_on);
+            self.require(go_on, done);
+        }
+        self.jump(done, done);
+    }
+
+    fn is_owned(&self, ty: Ty, seen: &mut Vec<Ty>) -> bool {
+        if seen.contains(&ty) {
+            return true;
+        }
+        seen.push(ty);
+        let fields = self
+            .world
+            .layout(ty)
+            .variants
+            .iter()
+            .flatten()
+            .map(|field| field.ty);
+        let parts: Vec<Ty> = fields.chain(ty.1.iter().copied()).collect();
+        ty.0 == Head::Function
+            || (!ty.is_reference() && parts.into_iter().all(|part| self.is_owned(part, seen)))
+    }
+}
