@@ -50,6 +50,8 @@ pub struct Body<'a> {
     /// Where `return`, `break` and the arms of a choice go; the first is the function's exit.
     pub targets: Vec<Target>,
     pub deferred: Vec<Deferred>,
+    /// For each `?`: where it goes, and the variant and error to return.
+    pub failures: Vec<(Label, usize, Option<Operand>)>,
     pub captures: Captures,
     /// Borrowed expressions whose temporaries last as long as a `let`, with that scope.
     pub extended: Vec<(Expr, usize)>,
@@ -87,6 +89,7 @@ impl<'a> Body<'a> {
             scopes: vec![Vec::new()],
             targets: Vec::new(),
             deferred: Vec::new(),
+            failures: Vec::new(),
             captures: Captures::default(),
             extended: Vec::new(),
             in_constant: false,
@@ -121,6 +124,7 @@ impl<'a> Body<'a> {
     }
 
     pub fn finish(mut self) -> Definition {
+        self.write_failures();
         let result = self.close_target();
         self.drop_consumed_captures();
         let mut returned = None;

@@ -310,8 +310,13 @@ impl Body<'_> {
         let fail = |body: &mut Self| {
             let error = (!is_option).then(|| body.take(&body.field(&place, 1, 0)));
             let error = error.map(|error| body.convert_error(error, result.1[1]));
-            let failure = body.aggregate(result, 1 - success, error.as_slice());
-            body.leave(0, failure)
+            if let Some(error) = error {
+                body.targets[0].ty = make(result.0, [result.1[0], error.ty]);
+            }
+            let label = body.label();
+            body.failures.push((label, 1 - success, error));
+            body.unwind(0);
+            body.diverge(Some(label))
         };
         self.attempt(
             |body, otherwise| body.require_variant(&place, 1 - success, otherwise),
@@ -320,8 +325,18 @@ impl Body<'_> {
         self.take(&self.field(&place, success, 0))
     }
 
+    /// Builds what each `?` returns. A closure's result type is known only now.
+    pub fn write_failures(&mut self) {
+        self.scopes[0].clear();
+        for (label, variant, error) in std::mem::take(&mut self.failures) {
+            self.jump(label, label);
+            let failure = self.aggregate(self.targets[0].ty, variant, error.as_slice());
+            self.leave(0, failure);
+        }
+    }
+
     fn convert_error(&mut self, error: Operand, to: Ty) -> Operand {
-        if error.ty == to {
+        if to.fits(error.ty) {
             return error;
         } else if self.world.is_core(to, "Error") {
             return self.call_core("into_error", &[error.ty], vec![error]);

@@ -217,7 +217,7 @@ impl Body<'_> {
         }
         match pattern.kind {
             PatternKind::Value(value) if self.constructor(value, place.ty).is_some() => {
-                drop(self.enter_variant(Some(value), &place, walk))
+                self.enter_variant(Some(value), &place, walk);
             }
             PatternKind::Value(value) => self.require_order(&place, Comparison::Eq, value, walk),
             PatternKind::Range(start, end, inclusive) => {
