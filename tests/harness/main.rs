@@ -1,0 +1,88 @@
+//! Makes tests of the programs under `tests/`. `docs/testing.md` describes the layout.
+
+mod case;
+mod routes;
+mod snapshots;
+
+use case::Case;
+use libtest_mimic::{Arguments, Trial};
+use osier_tests::{Outcome, command, osier};
+use pretty_assertions::assert_eq;
+use routes::Route;
+use std::collections::BTreeSet;
+use std::fs;
+
+fn prints_its_output(case: &Case, route: Route) {
+    let expected = fs::read_to_string(case.beside("out")).expect("an `.out` file");
+    assert_eq!(expected, route.run(case).expect_status(0).stdout);
+}
+
+fn panics_where_marked(case: &Case, route: Route) {
+    let outcome = route.run(case).expect_status(101);
+    let named = reported_lines(&outcome.stderr, "panic");
+    assert_eq!(case.marked("// PANIC"), named, "{}", outcome.stderr);
+    if let Ok(expected) = fs::read_to_string(case.beside("out")) {
+        assert_eq!(expected, outcome.stdout);
+    }
+}
+
+fn check(case: &Case) -> Outcome {
+    Outcome::of(command(osier()).arg("check").arg(&case.main))
+}
+
+fn is_rejected_where_marked(case: &Case) {
+    let errors = check(case).expect_status(1).stderr;
+    let named = reported_lines(&errors, "error");
+    assert_eq!(case.marked("// ERROR"), named, "{errors}");
+}
+
+fn is_accepted(case: &Case) {
+    check(case).expect_status(0);
+}
+
+/// The first position, as `FILE_NAME:LINE`, of each report that opens with `heading`.
+fn reported_lines(stderr: &str, heading: &str) -> BTreeSet<String> {
+    let (mut found, mut is_awaited) = (BTreeSet::new(), false);
+    for line in stderr.lines() {
+        is_awaited |= line.starts_with(heading);
+        if let Some(position) = line.trim_start().strip_prefix("--> ")
+            && std::mem::take(&mut is_awaited)
+        {
+            let (path_and_line, _column) = position.rsplit_once(':').expect("a column");
+            found.extend(path_and_line.rsplit('/').next().map(str::to_owned));
+        }
+    }
+    found
+}
+
+fn trial(case: &Case, aspect: &str, test: impl FnOnce(&Case) + Send + 'static) -> Trial {
+    let case = case.clone();
+    Trial::test(format!("{}::{aspect}", case.name), move || {
+        test(&case);
+        Ok(())
+    })
+}
+
+fn main() {
+    let mut trials = Vec::new();
+    let judges: [(_, fn(&Case, Route)); 2] =
+        [("run", prints_its_output), ("panic", panics_where_marked)];
+    for (folder, judge) in judges {
+        for case in Case::all_under(folder) {
+            for route in Route::all_for(&case) {
+                trials.push(trial(&case, route.name, move |case| judge(case, route)));
+            }
+            trials.push(trial(&case, "round-trip", routes::ir_round_trips));
+        }
+    }
+    for case in Case::all_under("reject") {
+        trials.push(trial(&case, "check", is_rejected_where_marked));
+    }
+    for case in Case::all_under("accept") {
+        trials.push(trial(&case, "check", is_accepted));
+    }
+    for case in Case::all_under("snapshots") {
+        trials.push(trial(&case, "snapshots", snapshots::compare));
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}

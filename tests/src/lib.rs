@@ -1,0 +1,81 @@
+//! What every test needs: the repository, the two compilers, and a way to run a command.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+/// The repository.
+pub fn root() -> &'static Path {
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    package.parent().expect("the package is in a workspace")
+}
+
+fn named_by(variable: &str) -> Option<PathBuf> {
+    let path = std::env::var_os(variable)?;
+    Some(std::path::absolute(path).expect("a path that is not empty"))
+}
+
+/// Stage3, or the compiler that `OSIER` names.
+pub fn osier() -> &'static Path {
+    static PATH: LazyLock<PathBuf> = LazyLock::new(|| named_by("OSIER").expect("OSIER is set"));
+    &PATH
+}
+
+/// The seed, or the one that `OSIER_SEED` names.
+pub fn seed() -> &'static Path {
+    static PATH: LazyLock<PathBuf> =
+        LazyLock::new(|| named_by("OSIER_SEED").expect("OSIER_SEED is set"));
+    &PATH
+}
+
+/// A folder that is removed when the value is dropped.
+pub fn scratch() -> tempfile::TempDir {
+    tempfile::tempdir().expect("a temporary folder")
+}
+
+/// A command with no input, which ends with status 124 if it hangs.
+pub fn command(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new("timeout");
+    command.arg("300").arg(program).stdin(Stdio::null());
+    command
+}
+
+/// How a command ended.
+#[derive(Debug)]
+pub struct Outcome {
+    /// `None` if a signal ended it.
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Outcome {
+    #[track_caller]
+    pub fn of(command: &mut Command) -> Outcome {
+        let output = command.output();
+        let output = output.unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
+        Outcome {
+            status: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        }
+    }
+
+    #[track_caller]
+    pub fn expect_status(self, status: i32) -> Outcome {
+        assert!(
+            self.status == Some(status),
+            "expected status {status}, got {:?}\n{}",
+            self.status,
+            self.stderr
+        );
+        self
+    }
+}
+
+/// Runs a command that must succeed, and gives its standard output.
+#[track_caller]
+pub fn succeed(command: &mut Command) -> String {
+    Outcome::of(command).expect_status(0).stdout
+}
