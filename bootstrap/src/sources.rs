@@ -1,0 +1,52 @@
+//! The files that the stages are built from.
+
+use crate::hash;
+use anyhow::{Context, Result};
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+/// The folders that hold everything a stage reads while it builds the next.
+pub const COMPILER: &[&str] = &["selfhost", "stdlib"];
+pub const SEED: &[&str] = &["seed"];
+
+/// Every file under `folders`, relative to `root`, in sorted order.
+pub fn list(root: &Path, folders: &[&str]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for folder in folders {
+        let walk = WalkDir::new(root.join(folder))
+            .follow_links(true)
+            .sort_by_file_name();
+        // Editors leave hidden swap files and dangling lock links, which no import can name.
+        for entry in walk
+            .into_iter()
+            .filter_entry(|entry| entry.depth() == 0 || !is_litter(entry.path()))
+        {
+            match entry {
+                Ok(entry) if entry.file_type().is_file() => {
+                    files.push(entry.path().strip_prefix(root)?.to_owned())
+                }
+                Err(error) if !error.path().is_some_and(is_litter) => {
+                    return Err(error)
+                        .with_context(|| format!("cannot list the sources in {folder}"));
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(files)
+}
+
+fn is_litter(path: &Path) -> bool {
+    path.file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// One hash of the names and contents of every file under `folders`.
+pub fn hash(root: &Path, folders: &[&str]) -> Result<String> {
+    let mut parts = Vec::new();
+    for file in list(root, folders)? {
+        parts.push(hash::file(&root.join(&file))?.into_bytes());
+        parts.push(file.into_os_string().into_encoded_bytes());
+    }
+    Ok(hash::parts(parts))
+}
