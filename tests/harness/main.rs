@@ -73,6 +73,9 @@ fn main() {
                 trials.push(trial(&case, route.name, move |case| judge(case, route)));
             }
             trials.push(trial(&case, "round-trip", routes::ir_round_trips));
+            if case.is_core() {
+                trials.push(trial(&case, "seed-ir", routes::seed_ir_is_accepted));
+            }
         }
     }
     for case in Case::all_under("reject") {

@@ -79,3 +79,10 @@ pub fn ir_round_trips(case: &Case) {
     fs::write(&saved, &lowered).expect("a writable folder");
     assert_eq!(lowered, succeed(&mut osier_on("emit ir", &saved)));
 }
+
+pub fn seed_ir_is_accepted(case: &Case) {
+    let folder = scratch();
+    let saved = folder.path().join("program.ir");
+    succeed(seed_on("emit ir", case).arg("-o").arg(&saved));
+    succeed(&mut osier_on("emit ir", &saved));
+}

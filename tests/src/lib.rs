@@ -18,14 +18,22 @@ fn named_by(variable: &str) -> Option<PathBuf> {
 
 /// Stage3, or the compiler that `OSIER` names.
 pub fn osier() -> &'static Path {
-    static PATH: LazyLock<PathBuf> = LazyLock::new(|| named_by("OSIER").expect("OSIER is set"));
+    static PATH: LazyLock<PathBuf> = LazyLock::new(|| {
+        named_by("OSIER").unwrap_or_else(|| {
+            osier_bootstrap::ensure(root())
+                .expect("the bootstrap succeeds")
+                .stage3
+        })
+    });
     &PATH
 }
 
 /// The seed, or the one that `OSIER_SEED` names.
 pub fn seed() -> &'static Path {
-    static PATH: LazyLock<PathBuf> =
-        LazyLock::new(|| named_by("OSIER_SEED").expect("OSIER_SEED is set"));
+    static PATH: LazyLock<PathBuf> = LazyLock::new(|| {
+        named_by("OSIER_SEED")
+            .unwrap_or_else(|| osier_bootstrap::ensure_seed(root()).expect("the seed builds"))
+    });
     &PATH
 }
 

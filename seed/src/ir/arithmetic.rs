@@ -3,19 +3,17 @@
 use super::{Arithmetic, Comparison, Scalar, Trap, Unary};
 
 fn float(ty: Scalar, bits: u64) -> f64 {
-    if ty == Scalar::F32 {
-        f32::from_bits(bits as u32).into()
-    } else {
-        f64::from_bits(bits)
+    match ty {
+        Scalar::F32 => f32::from_bits(bits as u32).into(),
+        _ => f64::from_bits(bits),
     }
 }
 
 // A double has over twice the digits of a single, so rounding twice gives the same as rounding once.
 fn float_bits(ty: Scalar, value: f64) -> u64 {
-    if ty == Scalar::F32 {
-        (value as f32).to_bits().into()
-    } else {
-        value.to_bits()
+    match ty {
+        Scalar::F32 => (value as f32).to_bits().into(),
+        _ => value.to_bits(),
     }
 }
 
@@ -23,28 +21,22 @@ pub fn binary(op: Arithmetic, checked: bool, ty: Scalar, a: u64, b: u64) -> Resu
     use Arithmetic::*;
     if ty.is_float() {
         let (a, b) = (float(ty, a), float(ty, b));
-        return Ok(float_bits(
-            ty,
-            match op {
-                Add => a + b,
-                Sub => a - b,
-                Mul => a * b,
-                _ => a / b,
-            },
-        ));
+        let result = match op {
+            Add => a + b,
+            Sub => a - b,
+            Mul => a * b,
+            Rem => a % b,
+            _ => a / b,
+        };
+        return Ok(float_bits(ty, result));
     }
     let (x, y, width) = (ty.exact(a), ty.exact(b), ty.size() * 8);
     let exact = match op {
         Add => x + y,
         Sub => x - y,
         Mul => x.wrapping_mul(y),
-        Div | Rem if b == 0 => {
-            return if checked {
-                Err(Trap::DivideByZero)
-            } else {
-                Ok(0)
-            };
-        }
+        Div | Rem if b == 0 && checked => return Err(Trap::DivideByZero),
+        Div | Rem if b == 0 => 0,
         Rem if checked && x / y > ty.range().1 => return Err(Trap::Overflow),
         Div => x / y,
         Rem => x % y,
@@ -58,11 +50,13 @@ pub fn binary(op: Arithmetic, checked: bool, ty: Scalar, a: u64, b: u64) -> Resu
         Offset => return Ok(a.wrapping_add(b)),
     };
     let wrapped = ty.wrap(exact as u64);
-    if checked && ty.exact(wrapped) != exact {
-        Err(Trap::Overflow)
-    } else {
-        Ok(wrapped)
-    }
+    let fits = !checked || ty.exact(wrapped) == exact;
+    fits.then_some(wrapped).ok_or(Trap::Overflow)
+}
+
+/// Takes the bits of a `Comparison`.
+pub fn allows(orders: u8, order: std::cmp::Ordering) -> bool {
+    orders >> (order as i8 + 1) & 1 == 1
 }
 
 pub fn compare(op: Comparison, ty: Scalar, a: u64, b: u64) -> bool {
@@ -70,14 +64,7 @@ pub fn compare(op: Comparison, ty: Scalar, a: u64, b: u64) -> bool {
         true => float(ty, a).partial_cmp(&float(ty, b)),
         false => Some(ty.exact(a).cmp(&ty.exact(b))),
     };
-    order.map_or(op == Comparison::Ne, |order| match op {
-        Comparison::Eq => order.is_eq(),
-        Comparison::Ne => order.is_ne(),
-        Comparison::Lt => order.is_lt(),
-        Comparison::Le => order.is_le(),
-        Comparison::Gt => order.is_gt(),
-        Comparison::Ge => order.is_ge(),
-    })
+    order.map_or(op == Comparison::Ne, |order| allows(op as u8, order))
 }
 
 pub fn unary(op: Unary, from: Scalar, to: Scalar, a: u64) -> u64 {

@@ -1,4 +1,5 @@
-//! IR to C. Every value is a `uint64_t` and memory moves through `memcpy`, so nothing is undefined.
+//! IR to C. Every value is a `uint64_t`, and memory is reached through types that may alias, so
+//! nothing is undefined.
 
 use super::print::joined;
 use super::verify::Verified;
@@ -13,8 +14,7 @@ fn literal(bytes: &[u8]) -> String {
     format!("\"{}\"", bytes.iter().map(escape).collect::<String>())
 }
 
-fn name(program: &Program, symbol: Symbol) -> String {
-    let (name, definition) = &program.symbols[symbol];
+fn name((symbol, (name, definition)): (Symbol, &(String, Definition))) -> String {
     let word = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
     match definition {
         Definition::Import(_) => word,
@@ -22,172 +22,158 @@ fn name(program: &Program, symbol: Symbol) -> String {
     }
 }
 
-fn parameters(count: usize) -> String {
-    if count == 0 {
-        "void".into()
-    } else {
-        joined(1..=count, |index| format!("W v{index}"))
+fn parameters(values: &[Value]) -> String {
+    match values {
+        [] => "void".into(),
+        _ => joined(values, |value| format!("W v{value}")),
     }
 }
 
+/// The type through which a value's bits are loaded and stored.
+fn bits(ty: Scalar) -> String {
+    format!(
+        "{}{}",
+        if ty.is_signed() { 'I' } else { 'U' },
+        ty.size() * 8
+    )
+}
+
 pub fn emit(program: &Verified) -> String {
-    let mut out = String::from(include_str!("shim.c"));
-    let mut linking = String::new();
-    for (symbol, (_, definition)) in program.symbols.iter().enumerate() {
-        let own = name(program, symbol);
+    let names: Vec<_> = program.symbols.iter().enumerate().map(name).collect();
+    let [mut out, mut bodies, mut linking] = [include_str!("shim.c"), "", ""].map(String::from);
+    for (own, (_, definition)) in names.iter().zip(&program.symbols) {
         match definition {
             Definition::Import(_) => {}
             Definition::Function(function) => {
-                out += &format!(
-                    "static W {own}({});\n",
-                    parameters(function.signature.params.len())
-                );
+                let params = parameters(&function.blocks[0][..function.signature.params.len()]);
+                let (slots, size) = function.place_slots(0);
+                out += &format!("static W {own}({params});\n");
+                bodies += &format!("static W {own}({params}) {{\n  W m[{}];\n", size / 8 + 1);
+                Writer(function, &names, slots).body(&mut bodies);
             }
-            Definition::Data { bytes, links, .. } => {
-                let used = bytes
-                    .iter()
-                    .rposition(|&byte| byte != 0)
-                    .map_or(0, |last| last + 1);
-                let (size, text) = (bytes.len() + 1, literal(&bytes[..used]));
+            Definition::Data(bytes, links, _) => {
+                let zeros = bytes.iter().rev().take_while(|&&byte| byte == 0).count();
+                let (size, text) = (bytes.len() + 1, literal(&bytes[..bytes.len() - zeros]));
                 out += &format!("static _Alignas(8) unsigned char {own}[{size}] = {text};\n");
                 for &(offset, target) in links {
-                    linking += &format!(
-                        "  memcpy({own} + {offset}, &(W){{(W){}}}, 8);\n",
-                        name(program, target)
-                    );
+                    linking += &format!("  *(U64 *)({own} + {offset}) = (W){};\n", names[target]);
                 }
             }
         }
     }
-    for (symbol, function) in program.functions() {
-        let count = function.signature.params.len();
-        out += &format!(
-            "static W {}({}) {{\n",
-            name(program, symbol),
-            parameters(count)
-        );
-        Writer { program, function }.body(&mut out);
-        out += "}\n";
-    }
-    let (trap, entry) = (name(program, program.trap), name(program, program.entry));
+    let (trap, entry) = (&names[program.trap], &names[program.entry]);
     out += &format!("static W trap(W kind, W a, W b) {{ return {trap}(kind, a, b); }}\n");
-    out + &format!("static void enter(void) {{\n{linking}  {entry}();\n}}\n")
+    out + &format!("static void enter(void) {{\n{linking}  {entry}();\n}}\n") + &bodies
 }
 
-struct Writer<'a> {
-    program: &'a Program,
-    function: &'a Function,
-}
+/// A function, the name of each symbol, and the offset of each slot.
+struct Writer<'a>(&'a Function, &'a [String], Vec<u64>);
 
 impl Writer<'_> {
     fn body(&self, out: &mut String) {
-        let Function {
-            slots,
-            code,
-            library,
-            ..
-        } = self.function;
-        for (slot, (size, _)) in slots.iter().enumerate() {
-            *out += &format!("  W m{slot}[{}];\n", size.div_ceil(8).max(1));
+        let function = self.0;
+        if !function.library {
+            *out += "  const char *caller = site;\n";
         }
-        *out += "  Cell cell; const char *caller = site;\n";
-        for (index, instruction) in code.iter().enumerate() {
-            let Some(text) = self.instruction(instruction) else {
-                continue;
-            };
-            let may_panic = matches!(
-                instruction.op,
-                Op::Call(..) | Op::CallIndirect(..) | Op::Bounds(..) | Op::Binary(_, true, ..)
-            );
-            if may_panic && !library {
-                *out += &format!(
-                    "  site = {};",
-                    literal(instruction.pos.to_string().as_bytes())
-                );
+        for (position, (label, block)) in function.blocks.iter().enumerate() {
+            *out += &format!("b{label}:;\n");
+            let next = function.blocks.get_index(position + 1).map(|next| *next.0);
+            for &index in block.iter().filter(|&&index| !function.is_pure(index)) {
+                let Instruction { op, ty, pos } = &function.code[index];
+                match op {
+                    Op::Param => continue,
+                    _ if function.library => {}
+                    Op::Return(_) => *out += "  site = caller;",
+                    Op::Call(..)
+                    | Op::CallIndirect(..)
+                    | Op::Bounds(..)
+                    | Op::Binary(_, true, ..) => {
+                        *out += &format!("  site = {};", literal(pos.to_string().as_bytes()))
+                    }
+                    _ => {}
+                }
+                let result = ty.map_or(String::new(), |_| format!("register W v{index} = "));
+                *out += &format!("  {result}{};\n", self.instruction(index, next));
             }
-            *out += &match instruction.ty {
-                Some(_) => format!("  register W v{index} = {text};\n"),
-                None => format!("  {text};\n"),
-            };
         }
+        *out += "}\n";
     }
 
-    /// Constants and addresses are written where they are used.
     fn value(&self, value: Value) -> String {
-        match self.function.code[value].op {
-            Op::Const(bits) => format!("(W){bits}u"),
-            Op::Global(symbol) => format!("(W){}", name(self.program, symbol)),
-            Op::Address(address) => format!("(W){}", self.address(address)),
-            _ => format!("v{value}"),
+        match self.0.is_pure(value) {
+            true => self.instruction(value, None),
+            false => format!("v{value}"),
         }
     }
 
     fn address(&self, Address(base, offset): Address) -> String {
         match base {
-            Base::Slot(slot) => format!("((char *)m{slot} + {offset})"),
-            Base::Value(value) => format!("(char *)({} + {offset})", self.value(value)),
+            Base::Slot(slot) => format!("((char *)m + {})", self.2[slot] + offset),
+            Base::Value(value) => format!("({} + {offset})", self.value(value)),
         }
     }
 
     /// The value as a C number of its own type.
     fn typed(&self, value: Value) -> String {
-        format!("{:?}({})", self.function.type_of(value), self.value(value))
+        match self.0.type_of(value) {
+            ty if ty.is_float() => format!("{ty:?}({})", self.value(value)),
+            ty if ty.is_signed() => format!("(I64){}", self.value(value)),
+            _ => self.value(value),
+        }
     }
 
-    fn instruction(&self, instruction: &Instruction) -> Option<String> {
-        let ty = instruction.ty.unwrap_or(Scalar::U64);
+    fn instruction(&self, index: Value, next: Option<Label>) -> String {
+        let (names, ty) = (self.1, self.0.code[index].ty.unwrap_or(Scalar::U64));
         let arguments = |args: &[Value]| joined(args, |&arg| self.value(arg));
-        Some(match instruction.op {
-            Op::Param | Op::Const(_) | Op::Global(_) | Op::Address(_) => return None,
-            Op::Label(label) => format!("b{label}:"),
-            Op::Load(from) => {
-                let field = if ty.is_signed() { 'i' } else { 'u' };
-                format!("LOAD({field}{}, {})", ty.size() * 8, self.address(from))
+        let at =
+            |address: Address, ty: Scalar| format!("*({} *){}", bits(ty), self.address(address));
+        let goto = |to: Label| {
+            if Some(to) == next {
+                String::new()
+            } else {
+                format!("goto b{to}")
             }
+        };
+        match self.0.code[index].op {
+            Op::Const(bits) => format!("(W){bits}u"),
+            Op::Global(symbol) => format!("(W){}", names[symbol]),
+            Op::Address(address) => format!("(W){}", self.address(address)),
+            Op::Load(from) => at(from, ty),
             Op::Store(to, value) => {
-                let width = self.function.type_of(value).size() * 8;
-                format!(
-                    "STORE(u{width}, {}, {})",
-                    self.address(to),
-                    self.value(value)
-                )
+                format!("{} = {}", at(to, self.0.type_of(value)), self.value(value))
+            }
+            Op::Copy(to, from, size @ (1 | 2 | 4 | 8)) => {
+                let (to, from, width) = (self.address(to), self.address(from), size * 8);
+                format!("*(U{width} *){to} = *(U{width} *){from}")
             }
             Op::Copy(to, from, size) => {
-                let routine = if size <= 8 { "COPY_WORD" } else { "memmove" };
-                format!(
-                    "{routine}({}, {}, {size})",
-                    self.address(to),
-                    self.address(from)
-                )
+                let (to, from) = (self.address(to), self.address(from));
+                format!("memmove((void *){to}, (void *){from}, {size})")
             }
             Op::Binary(op, checked, a, b) => self.binary(op, checked, ty, a, b),
             Op::Compare(op, a, b) => {
-                let symbol = ["==", "!=", "<", "<=", ">", ">="][op as usize];
-                format!("{} {symbol} {}", self.typed(a), self.typed(b))
+                let symbol = ["", "<", "==", "<=", ">", "!=", ">="][op as usize];
+                format!("(W)({} {symbol} {})", self.typed(a), self.typed(b))
             }
+            Op::Unary(_, same) if self.0.is_pure(index) => self.value(same),
             Op::Unary(op, a) => self.unary(op, ty, a),
             Op::Bounds(a, b) => format!("BOUNDS({})", arguments(&[a, b])),
-            Op::Call(symbol, ref args) => {
-                format!("{}({})", name(self.program, symbol), arguments(args))
-            }
+            Op::Call(symbol, ref args) => format!("{}({})", names[symbol], arguments(args)),
             Op::CallIndirect(target, ref args) => {
+                let params = parameters(&Vec::from_iter(0..args.len()));
                 format!(
-                    "((W (*)({})){})({})",
-                    parameters(args.len()),
+                    "((W (*)({params})){})({})",
                     self.value(target),
                     arguments(args)
                 )
             }
-            Op::Jump(label) => format!("goto b{label}"),
+            Op::Jump(label) => goto(label),
             Op::Branch(test, yes, no) => {
-                format!("if ({}) goto b{yes}; else goto b{no}", self.value(test))
+                format!("if (!{}) goto b{no}; {}", self.value(test), goto(yes))
             }
-            Op::Return(value) => format!(
-                "site = caller; return {}",
-                value.map_or("0".into(), |value| self.value(value))
-            ),
-            Op::Unreachable => "abort()".into(),
-        })
+            Op::Return(value) => format!("return {}", value.map_or("0".into(), |v| self.value(v))),
+            Op::Param | Op::Unreachable => "abort()".into(),
+        }
     }
 
     fn binary(&self, op: Arithmetic, checked: bool, ty: Scalar, a: Value, b: Value) -> String {
@@ -196,20 +182,14 @@ impl Writer<'_> {
         if ty.is_float() {
             return format!("bits_{ty:?}({} {symbol} {})", self.typed(a), self.typed(b));
         }
-        let (a, b, width, signed) = (
-            self.value(a),
-            self.value(b),
-            ty.size() * 8,
-            u8::from(ty.is_signed()),
-        );
+        let (a, b, check) = (self.value(a), self.value(b), u8::from(checked));
+        let shape = format!("{}, {}", ty.size() * 8, u8::from(ty.is_signed()));
         match op {
             MulHigh => format!("mul_high({a}, {b})"),
-            Div | Rem | Shl | Shr => format!(
-                "(W){ty:?}({op:?}({a}, {b}, {width}, {signed}, {}))",
-                u8::from(checked)
-            ),
-            Add | Sub | Mul if checked => format!("{op:?}({a}, {b}, {width}, {signed})"),
-            _ => format!("(W){ty:?}({a} {symbol} {b})"),
+            Div | Rem | Shl | Shr => format!("({ty:?}){op:?}({a}, {b}, {shape}, {check})"),
+            Add | Sub if checked && ty == Scalar::I64 => format!("{op:?}Int({a}, {b})"),
+            Add | Sub | Mul if checked => format!("{op:?}({a}, {b}, {shape})"),
+            _ => format!("({ty:?})({a} {symbol} {b})"),
         }
     }
 
@@ -220,10 +200,10 @@ impl Writer<'_> {
             Unary::Sqrt => format!("bits_{ty:?}(sqrt({number}))"),
             Unary::LeadingZeros | Unary::TrailingZeros => format!("{op:?}({bits})"),
             Unary::Convert if ty.is_float() => format!("bits_{ty:?}({number})"),
-            Unary::Convert if self.function.type_of(a).is_float() => {
+            Unary::Convert if self.0.type_of(a).is_float() => {
                 format!("saturate({number}, {width}, {})", u8::from(ty.is_signed()))
             }
-            Unary::Convert => format!("(W){ty:?}({bits})"),
+            Unary::Convert => format!("({ty:?}){bits}"),
         }
     }
 }

@@ -12,51 +12,49 @@ use std::time::Instant;
 
 /// The imports that the shim and this table both bind.
 pub const IMPORTS: &str = "allocate reallocate release copy fill compare exit backtrace argument read \
-    write close is_terminal rename remove read_link process_id open status list clock";
+    write close is_terminal rename remove read_link process_id open status list clock hash_seed";
 
-pub struct Host {
-    pub arguments: Vec<OsString>,
-    pub started: Instant,
-    /// The latest position in the user's code that could panic.
-    pub site: crate::source::Pos,
-}
+/// The program's arguments, and when it started.
+pub struct Host(pub Vec<OsString>, pub Instant);
 
 impl Host {
     /// # Safety
     /// The arguments must be what the import's declaration asks for.
-    pub unsafe fn call(&self, import: &str, args: &[u64]) -> u64 {
-        let result = unsafe { self.attempt(import.trim_start_matches("host."), args) };
+    pub unsafe fn call(&self, import: &str, args: &[u64], site: &dyn Fn() -> String) -> u64 {
+        let result = unsafe { self.attempt(import, args, site) };
         result.unwrap_or_else(|error| -i64::from(error.raw_os_error().unwrap_or(5)) as u64)
     }
 
-    unsafe fn attempt(&self, import: &str, args: &[u64]) -> io::Result<u64> {
+    #[expect(unsafe_op_in_unsafe_fn, reason = "the arguments are pointers")]
+    unsafe fn attempt(
+        &self,
+        import: &str,
+        args: &[u64],
+        site: &dyn Fn() -> String,
+    ) -> io::Result<u64> {
         let pointer = |index: usize| args[index] as *mut u8;
         let size = || args[args.len() - 1] as usize;
         let layout =
             |index: usize| Layout::from_size_align(args[index] as usize, 16).expect("a size");
-        let bytes =
-            |index: usize| unsafe { std::slice::from_raw_parts_mut(pointer(index), size()) };
-        let path = |index: usize| {
-            OsStr::from_bytes(unsafe { CStr::from_ptr(pointer(index).cast()) }.to_bytes())
-        };
-        let file = || ManuallyDrop::new(unsafe { File::from_raw_fd(args[0] as i32) });
+        let bytes = |index: usize| std::slice::from_raw_parts_mut(pointer(index), size());
+        let path =
+            |index: usize| OsStr::from_bytes(CStr::from_ptr(pointer(index).cast()).to_bytes());
+        let file = || ManuallyDrop::new(File::from_raw_fd(args[0] as i32));
         let give = |text: &[u8]| bytes(args.len() - 2).write(text).map(|_| text.len() as u64);
         match import {
-            "allocate" => return Ok(unsafe { alloc::alloc(layout(0)) } as u64),
+            "allocate" => return Ok(alloc::alloc(layout(0)) as u64),
             "reallocate" => {
-                return Ok(unsafe { alloc::realloc(pointer(0), layout(1), size()) } as u64);
+                return Ok(alloc::realloc(pointer(0), layout(1), size()) as u64);
             }
-            "release" => unsafe { alloc::dealloc(pointer(0), layout(1)) },
-            "copy" => unsafe { pointer(0).copy_from(pointer(1), size()) },
+            "release" => alloc::dealloc(pointer(0), layout(1)),
+            "copy" => pointer(0).copy_from(pointer(1), size()),
             "fill" => bytes(0).fill(args[1] as u8),
             "compare" => return Ok(Ord::cmp(bytes(0), bytes(1)) as u64),
             "exit" => std::process::exit(args[0] as i32),
-            "backtrace" => return give(self.site.to_string().as_bytes()),
+            "backtrace" => return give(site().as_bytes()),
             "argument" => {
-                return self
-                    .arguments
-                    .get(args[0] as usize)
-                    .map_or(Ok(!0), |arg| give(arg.as_bytes()));
+                let argument = self.0.get(args[0] as usize);
+                return argument.map_or(Ok(!0), |arg| give(arg.as_bytes()));
             }
             "read" => return Ok(file().read(bytes(1))? as u64),
             "write" => return Ok(file().write(bytes(1))? as u64),
@@ -65,7 +63,7 @@ impl Host {
             "rename" => fs::rename(path(0), path(1))?,
             "remove" => fs::remove_file(path(0)).or_else(|_| fs::remove_dir(path(0)))?,
             "read_link" => return give(fs::read_link(path(0))?.as_os_str().as_bytes()),
-            "process_id" => return Ok(std::process::id().into()),
+            "process_id" | "hash_seed" => return Ok(std::process::id().into()),
             "open" => {
                 let (mode, mut options) = (args[1], OpenOptions::new());
                 options
@@ -82,7 +80,7 @@ impl Host {
             "status" => {
                 let found = fs::metadata(path(0))?;
                 let fields = [found.mode().into(), found.size(), found.dev(), found.ino()];
-                unsafe { pointer(1).cast::<[u64; 4]>().write(fields) }
+                pointer(1).cast::<[u64; 4]>().write(fields)
             }
             "list" => {
                 let mut names = Vec::new();
@@ -91,7 +89,7 @@ impl Host {
                 }
                 return give(&names);
             }
-            "clock" => return Ok(self.started.elapsed().as_nanos() as u64),
+            "clock" => return Ok(self.1.elapsed().as_nanos() as u64),
             _ => unreachable!("lowering admits only the listed imports"),
         }
         Ok(0)

@@ -2,9 +2,11 @@
 
 pub mod arithmetic;
 pub mod c;
+mod decode;
 pub mod host;
 pub mod interpret;
 pub mod print;
+pub mod tidy;
 pub mod verify;
 
 use crate::source::Pos;
@@ -73,6 +75,8 @@ impl Scalar {
 /// The index of the instruction that gives the value.
 pub type Value = usize;
 pub type Label = usize;
+/// The instructions of each block, in the order of the text.
+pub type Blocks = indexmap::IndexMap<Label, Vec<Value>>;
 /// An index into `Program::symbols`.
 pub type Symbol = usize;
 
@@ -111,13 +115,14 @@ pub enum Arithmetic {
     Offset,
 }
 
+/// Bits 0, 1 and 2 say whether it holds for less, equal and greater.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Comparison {
+    Lt = 1,
     Eq,
-    Ne,
-    Lt,
     Le,
     Gt,
+    Ne,
     Ge,
 }
 
@@ -139,8 +144,8 @@ pub enum Trap {
     Bounds,
 }
 
+#[derive(Clone)]
 pub enum Op {
-    Label(Label),
     Param,
     Const(u64),
     Global(Symbol),
@@ -159,6 +164,16 @@ pub enum Op {
     Branch(Value, Label, Label),
     Return(Option<Value>),
     Unreachable,
+}
+
+impl Op {
+    pub fn targets(&mut self) -> Vec<&mut Label> {
+        match self {
+            Op::Jump(label) => vec![label],
+            Op::Branch(_, yes, no) => vec![yes, no],
+            _ => Vec::new(),
+        }
+    }
 }
 
 pub struct Instruction {
@@ -180,41 +195,44 @@ pub struct Function {
     pub library: bool,
     /// The size and alignment of each stack slot.
     pub slots: Vec<(u64, u64)>,
-    pub labels: usize,
+    /// Only those that a block lists are part of the function.
     pub code: Vec<Instruction>,
+    pub blocks: Blocks,
 }
 
 impl Function {
     pub fn type_of(&self, value: Value) -> Scalar {
         self.code[value].ty.expect("verified")
     }
+
+    /// Whether a value is so cheap that it is best worked out wherever it is used.
+    pub fn is_pure(&self, value: Value) -> bool {
+        match self.code[value].op {
+            Op::Unary(Unary::Convert, from) => {
+                let (from, to) = (self.type_of(from), self.type_of(value));
+                from == to || (to.size() == 8 && !from.is_float() && !to.is_float())
+            }
+            Op::Const(_) | Op::Global(_) | Op::Address(_) | Op::Compare(..) => true,
+            _ => false,
+        }
+    }
+
+    /// The offset of each slot, in whole words from `end` on, and the new end.
+    pub fn place_slots(&self, mut end: u64) -> (Vec<u64>, u64) {
+        let mut place = |size: u64| (end, end += size.next_multiple_of(8)).0;
+        (self.slots.iter().map(|slot| place(slot.0)).collect(), end)
+    }
 }
 
 pub enum Definition {
     Import(Signature),
     Function(Function),
-    /// Aligned to eight bytes; each link writes a symbol's address at an offset.
-    Data {
-        bytes: Vec<u8>,
-        links: Vec<(u64, Symbol)>,
-        mutable: bool,
-    },
+    /// Bytes aligned to eight, the offsets that take a symbol's address, and whether it is mutable.
+    Data(Vec<u8>, Vec<(u64, Symbol)>, bool),
 }
 
 pub struct Program {
     pub symbols: Vec<(String, Definition)>,
     pub entry: Symbol,
     pub trap: Symbol,
-}
-
-impl Program {
-    pub fn functions(&self) -> impl Iterator<Item = (Symbol, &Function)> {
-        self.symbols
-            .iter()
-            .enumerate()
-            .filter_map(|(symbol, (_, definition))| match definition {
-                Definition::Function(function) => Some((symbol, function)),
-                _ => None,
-            })
-    }
 }

@@ -5,18 +5,12 @@ use crate::source::file_names;
 
 /// `LeadingZeros` is written `leading_zeros`.
 fn word(name: impl std::fmt::Debug) -> String {
-    let spaced = |c: char| {
-        if c.is_uppercase() {
-            format!("_{}", c.to_lowercase())
-        } else {
-            c.into()
-        }
-    };
-    format!("{name:?}")
-        .chars()
-        .map(spaced)
-        .collect::<String>()
-        .split_off(1)
+    let name = format!("{name:?}");
+    let starts = name.match_indices(char::is_uppercase).skip(1).last();
+    let (first, rest) = name.split_at(starts.map_or(name.len(), |found| found.0));
+    format!("{first}_{rest}")
+        .trim_end_matches('_')
+        .to_lowercase()
 }
 
 fn quoted(bytes: &[u8]) -> String {
@@ -27,57 +21,37 @@ fn quoted(bytes: &[u8]) -> String {
     format!("\"{}\"", bytes.iter().map(escape).collect::<String>())
 }
 
-pub(super) fn joined<T>(
-    items: impl IntoIterator<Item = T>,
-    show: impl FnMut(T) -> String,
-) -> String {
+pub fn joined<T>(items: impl IntoIterator<Item = T>, show: impl FnMut(T) -> String) -> String {
     items.into_iter().map(show).collect::<Vec<_>>().join(", ")
 }
 
 fn signature(signature: &Signature) -> String {
     let result = signature.result.map(|ty| format!(" -> {}", word(ty)));
-    format!(
-        "({}){}",
-        joined(&signature.params, word),
-        result.unwrap_or_default()
-    )
+    let params = joined(&signature.params, word);
+    format!("({params}){}", result.unwrap_or_default())
 }
 
 pub fn print(program: &Program) -> String {
     let name = |symbol: Symbol| format!("@{}", quoted(program.symbols[symbol].0.as_bytes()));
-    let mut out = format!(
-        "osier-ir 1 checked\nentry {}\ntrap {}\n",
-        name(program.entry),
-        name(program.trap)
-    );
+    let (entry, trap) = (name(program.entry), name(program.trap));
+    let mut out = format!("osier-ir 1 checked\nentry {entry}\ntrap {trap}\n");
     for (index, file) in file_names().iter().enumerate() {
         out += &format!("file {index} {}\n", quoted(file.as_bytes()));
     }
     for (symbol, (_, definition)) in program.symbols.iter().enumerate() {
+        let own = name(symbol);
         out += &match definition {
-            Definition::Import(import) => {
-                format!("\nimport {}{}\n", name(symbol), signature(import))
-            }
-            Definition::Data {
-                bytes,
-                links,
-                mutable,
-            } => {
+            Definition::Import(import) => format!("\nimport {own}{}\n", signature(import)),
+            Definition::Data(bytes, links, mutable) => {
                 let kind = if *mutable { "static" } else { "constant" };
-                let links = joined(links, |(offset, target)| {
-                    format!("{offset} {}", name(*target))
-                });
-                format!(
-                    "\n{kind} {} size {} align 8 {} [{links}]\n",
-                    name(symbol),
-                    bytes.len(),
-                    quoted(bytes)
-                )
+                let links = joined(links, |&(offset, to)| format!("{offset} {}", name(to)));
+                let (size, bytes) = (bytes.len(), quoted(bytes));
+                format!("\n{kind} {own} size {size} align 8 {bytes} [{links}]\n")
             }
             Definition::Function(function) => {
                 let library = if function.library { " library" } else { "" };
                 let (head, body) = (signature(&function.signature), body(function, &name));
-                format!("\nfn {}{head}{library} {{\n{body}}}\n", name(symbol))
+                format!("\nfn {own}{head}{library} {{\n{body}}}\n")
             }
         };
     }
@@ -94,12 +68,9 @@ fn body(function: &Function, name: &dyn Fn(Symbol) -> String) -> String {
         Base::Value(value) => format!("%{value}+{}", address.1),
     };
     let values = |args: &[Value]| joined(args, |arg| format!("%{arg}"));
-    for (index, Instruction { op, ty, pos }) in function.code.iter().enumerate() {
+    let line = |&index: &Value| {
+        let Instruction { op, ty, pos } = &function.code[index];
         let text = match op {
-            Op::Label(label) => {
-                out += &format!("b{label}:\n");
-                continue;
-            }
             Op::Param => "param".into(),
             Op::Const(bits) => format!("const {}", function.type_of(index).exact(*bits)),
             Op::Global(symbol) => format!("global {}", name(*symbol)),
@@ -119,11 +90,13 @@ fn body(function: &Function, name: &dyn Fn(Symbol) -> String) -> String {
             Op::Return(value) => format!("return ({})", values(value.as_slice())),
             Op::Unreachable => "unreachable".into(),
         };
-        let result = ty
-            .map(|ty| format!("%{index} {} = ", word(ty)))
-            .unwrap_or_default();
+        let result = ty.map_or(String::new(), |ty| format!("%{index} {} = ", word(ty)));
         let (line, column) = pos.line_and_column();
-        out += &format!("  {result}{text} !{}:{line}:{column}\n", pos.file);
+        format!("  {result}{text} !{}:{line}:{column}\n", pos.file)
+    };
+    for (label, block) in &function.blocks {
+        out += &format!("b{label}:\n");
+        out.extend(block.iter().map(line));
     }
     out
 }

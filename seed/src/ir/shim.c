@@ -14,30 +14,18 @@
 #include <unistd.h>
 
 typedef uint64_t W;
-typedef union {
-  int8_t i8; int16_t i16; int32_t i32; int64_t i64;
-  uint8_t u8; uint16_t u16; uint32_t u32; uint64_t u64;
-  float f32; double f64;
-} Cell;
+/* These may name any bytes at any address. tcc knows neither attribute, and assumes as much. */
+#define ANYWHERE __attribute__((may_alias, aligned(1)))
+typedef int8_t ANYWHERE I8; typedef int16_t ANYWHERE I16; typedef int32_t ANYWHERE I32; typedef int64_t ANYWHERE I64;
+typedef uint8_t ANYWHERE U8; typedef uint16_t ANYWHERE U16; typedef uint32_t ANYWHERE U32; typedef W ANYWHERE U64, Ptr;
+typedef union { uint32_t u32; W u64; float f32; double f64; } Cell;
 
 static W trap(W kind, W a, W b);
 static void enter(void);
 /* The latest position in the user's code that could panic. */
 static const char *site = "";
 
-#define LOAD(field, from) (memcpy(&cell, from, sizeof cell.field), (W)cell.field)
-#define STORE(field, to, value) (cell.field = value, memcpy(to, &cell, sizeof cell.field))
-#define COPY_WORD(to, from, size) (memcpy(&cell, from, size), memcpy(to, &cell, size))
 #define BOUNDS(index, length) if (index >= length) trap(3, index, length)
-#define I8(x) (int8_t)(x)
-#define I16(x) (int16_t)(x)
-#define I32(x) (int32_t)(x)
-#define I64(x) (int64_t)(x)
-#define U8(x) (uint8_t)(x)
-#define U16(x) (uint16_t)(x)
-#define U32(x) (uint32_t)(x)
-#define U64(x) (x)
-#define Ptr(x) (x)
 static float F32(W bits) { Cell cell; cell.u32 = (uint32_t)bits; return cell.f32; }
 static double F64(W bits) { Cell cell; cell.u64 = bits; return cell.f64; }
 static W bits_F32(float x) { Cell cell; cell.f32 = x; return cell.u32; }
@@ -53,17 +41,20 @@ static W fit(W result, W overflowed, int width, int sign) {
   if (width < 64) overflowed = (result + ((W)sign << (width - 1))) >> width;
   return overflowed ? trap(0, 0, 0) : result;
 }
-static W Add(W a, W b, int width, int sign) { W r = a + b; return fit(r, sign ? ((a ^ r) & (b ^ r)) >> 63 : r < a, width, sign); }
-static W Sub(W a, W b, int width, int sign) { W r = a - b; return fit(r, sign ? ((a ^ b) & (a ^ r)) >> 63 : a < b, width, sign); }
+static W Add(W a, W b, int width, int sign) { return fit(a + b, a + b < a, width, sign); }
+static W Sub(W a, W b, int width, int sign) { return fit(a - b, a < b, width, sign); }
 static W Mul(W a, W b, int width, int sign) {
   W r = a * b, high = mul_high(a, b);
   if (sign) high += (r >> 63) - (a >> 63) * b - (b >> 63) * a;
   return fit(r, high, width, sign);
 }
+/* `Add` and `Sub` serve every type but `int`. */
+static W AddInt(W a, W b) { W r = a + b; return ((a ^ r) & (b ^ r)) >> 63 ? trap(0, 0, 0) : r; }
+static W SubInt(W a, W b) { W r = a - b; return ((a ^ b) & (a ^ r)) >> 63 ? trap(0, 0, 0) : r; }
 static W Div(W a, W b, int width, int sign, int checked) {
   if (b == 0) return checked ? trap(1, 0, 0) : 0;
-  if (sign && I64(b) == -1) return checked ? Sub(0, a, width, sign) : 0 - a;
-  return sign ? (W)(I64(a) / I64(b)) : a / b;
+  if (sign && (I64)b == -1) return checked ? Mul(a, b, width, sign) : 0 - a;
+  return sign ? (W)((I64)a / (I64)b) : a / b;
 }
 static W Rem(W a, W b, int width, int sign, int checked) { return b || checked ? a - Div(a, b, width, sign, checked) * b : 0; }
 static W count(W b, int width, int checked) { return checked && b >= (W)width ? trap(2, 0, 0) : b % width; }
@@ -107,6 +98,7 @@ static W host_rename(W from, W to) { return outcome(rename((char *)from, (char *
 static W host_remove(W path) { return outcome(remove((char *)path)); }
 static W host_read_link(W path, W buffer, W capacity) { return outcome(readlink((char *)path, (char *)buffer, capacity)); }
 static W host_process_id(void) { return (W)getpid(); }
+static W host_hash_seed(void) { return (W)getpid(); }
 static W host_open(W path, W mode, W permissions) {
   int flags[] = {O_RDONLY, O_WRONLY | O_CREAT | O_TRUNC, O_WRONLY | O_CREAT | O_EXCL, O_WRONLY | O_CREAT | O_APPEND};
   return outcome(open((char *)path, flags[mode] | O_CLOEXEC, (mode_t)permissions));

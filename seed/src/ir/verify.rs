@@ -14,57 +14,59 @@ impl std::ops::Deref for Verified {
 }
 
 pub fn verify(program: Program) -> Result<Verified, String> {
-    for (symbol, function) in program.functions() {
-        if let Some(index) = first_fault(&program, function) {
-            let (name, pos) = (&program.symbols[symbol].0, function.code[index].pos);
-            return Err(format!(
-                "instruction {index} of `{name}`, from {pos}, is malformed"
-            ));
+    for (name, definition) in &program.symbols {
+        if let Definition::Function(function) = definition
+            && let Some(index) = first_fault(&program, function)
+        {
+            let pos = function.code[index].pos;
+            return Err(format!("%{index} of `{name}`, from {pos}, is malformed"));
         }
     }
     Ok(Verified(program))
 }
 
-fn ends_block(op: &Op) -> bool {
-    matches!(
-        op,
-        Op::Jump(_) | Op::Branch(..) | Op::Return(_) | Op::Unreachable
-    )
-}
-
-fn first_fault(program: &Program, function: &Function) -> Option<usize> {
-    let code = &function.code;
-    let mut placed = vec![0; function.labels];
-    for instruction in code {
-        if let Op::Label(label) = instruction.op {
-            placed[label] += 1;
+fn first_fault(program: &Program, function: &Function) -> Option<Value> {
+    let (mut types, mut params) = (
+        vec![None; function.code.len()],
+        &function.signature.params[..],
+    );
+    for block in function.blocks.values() {
+        for &index in block {
+            let Instruction { op, ty, .. } = &function.code[index];
+            let ends = matches!(
+                op,
+                Op::Jump(_) | Op::Branch(..) | Op::Return(_) | Op::Unreachable
+            );
+            let param = matches!(op, Op::Param).then_some(ty.as_ref());
+            if ends != (Some(&index) == block.last())
+                || param != params.split_off_first().map(Some)
+                || !is_well_typed(program, function, &types, index)
+            {
+                return Some(index);
+            }
+            types[index] = *ty;
         }
     }
-    (0..code.len()).find(|&index| {
-        let starts_block = index == 0 || ends_block(&code[index - 1].op);
-        let params = &function.signature.params;
-        starts_block != matches!(code[index].op, Op::Label(_))
-            || (1..=params.len()).contains(&index) != matches!(code[index].op, Op::Param)
-            || (index + 1 == code.len() && !ends_block(&code[index].op))
-            || !is_well_typed(program, function, &placed, index)
-    })
+    None
 }
 
-fn is_well_typed(program: &Program, function: &Function, placed: &[u32], index: usize) -> bool {
-    let Instruction { op, ty, .. } = &function.code[index];
-    let of = |value: Value| {
-        function.code[..index]
-            .get(value)
-            .and_then(|earlier| earlier.ty)
-    };
+/// `types` holds those of the values defined so far.
+fn is_well_typed(
+    program: &Program,
+    function: &Function,
+    types: &[Option<Scalar>],
+    at: Value,
+) -> bool {
+    let Instruction { op, ty, .. } = &function.code[at];
+    let of = |value: Value| types[value];
+    let exists = |label: Label| label > 0 && function.blocks.contains_key(&label);
     let pointer = Some(Scalar::Ptr);
     let reaches = |address: Address, size: u64| match address.0 {
         Base::Slot(slot) => address.1 + size <= function.slots[slot].0,
         Base::Value(value) => of(value) == pointer,
     };
     match *op {
-        Op::Label(label) | Op::Jump(label) => placed[label] == 1,
-        Op::Param => *ty == Some(function.signature.params[index - 1]),
+        Op::Jump(label) => exists(label),
         Op::Const(bits) => ty.is_some_and(|ty| ty.wrap(bits) == bits),
         Op::Global(symbol) => *ty == pointer && symbol < program.symbols.len(),
         Op::Address(address) => *ty == pointer && reaches(address, 0),
@@ -88,15 +90,13 @@ fn is_well_typed(program: &Program, function: &Function, placed: &[u32], index: 
                 let params = signature.params.iter().map(|&param| Some(param));
                 signature.result == *ty && args.iter().map(|&arg| of(arg)).eq(params)
             }
-            Definition::Data { .. } => false,
+            Definition::Data(..) => false,
         },
         Op::CallIndirect(target, ref args) => {
             of(target) == pointer && args.iter().all(|&arg| of(arg).is_some())
         }
-        Op::Branch(test, yes, no) => {
-            of(test) == Some(Scalar::U8) && placed[yes] == 1 && placed[no] == 1
-        }
+        Op::Branch(test, yes, no) => of(test) == Some(Scalar::U8) && exists(yes) && exists(no),
         Op::Return(value) => value.and_then(of) == function.signature.result,
-        Op::Unreachable => true,
+        Op::Param | Op::Unreachable => true,
     }
 }

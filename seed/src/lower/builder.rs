@@ -57,14 +57,30 @@ pub struct Body<'a> {
     pub extended: Vec<(Expr, usize)>,
     /// Whether temporaries are static.
     pub in_constant: bool,
-    /// Whether control can reach the current block.
-    pub reachable: bool,
+    /// The block being written.
+    pub block: Label,
+    /// Whether control can reach each block.
     reached: Vec<bool>,
 }
 
-/// Sets up what only the rest of the function reveals, so it is written last.
-const PROLOGUE: Label = 1;
+/// Takes the parameters, and sets up what only the rest of the function reveals, so it ends last.
+const PROLOGUE: Label = 0;
+/// The label made just after that of the function's exit.
 const FIRST_BLOCK: Label = 2;
+/// Where every value of no size lies.
+const NOWHERE: Address = Address(Base::Slot(0), 0);
+
+impl Operand {
+    pub fn value(ty: Ty, value: Value) -> Operand {
+        let at = Location::Value(value);
+        Operand { ty, at }
+    }
+
+    pub fn memory(ty: Ty, address: Address) -> Operand {
+        let at = Location::Memory(address);
+        Operand { ty, at }
+    }
+}
 
 pub fn is_empty(ty: Ty) -> bool {
     ty == UNIT || ty == NEVER
@@ -73,17 +89,13 @@ pub fn is_empty(ty: Ty) -> bool {
 impl<'a> Body<'a> {
     pub fn new(output: &'a mut Output, env: Env, pos: Pos, result: Ty) -> Self {
         let world = output.world;
-        let function = ir::Function {
-            library: world.in_std(pos),
-            labels: 3,
-            ..Default::default()
-        };
+
         let mut body = Body {
             output,
             world,
             env,
             pos,
-            function,
+            function: ir::Function::default(),
             variables: Vec::new(),
             owners: Vec::new(),
             scopes: vec![Vec::new()],
@@ -93,34 +105,34 @@ impl<'a> Body<'a> {
             captures: Captures::default(),
             extended: Vec::new(),
             in_constant: false,
-            reachable: true,
-            reached: vec![true; 3],
+            block: PROLOGUE,
+            reached: vec![true],
         };
+        body.function.library = world.in_std(pos);
+        body.function.blocks.insert(PROLOGUE, Vec::new());
+        body.slot(UNIT);
         body.open_target(None, result);
         body
     }
 
+    /// Declares the parameters, and starts the block that follows the prologue.
     pub fn start(&mut self, params: &[Ty]) -> Vec<Operand> {
-        self.effect(Op::Label(0));
-        let mut args = Vec::new();
-        for &ty in params {
-            let passed = scalar(ty).unwrap_or(Scalar::Ptr);
-            self.function.signature.params.push(passed);
-            let value = self.emit(passed, Op::Param);
-            args.push(Operand {
-                ty,
-                at: if scalar(ty).is_some() {
-                    Location::Value(value)
-                } else {
-                    Location::Memory(Address::at(value))
-                },
-            });
-        }
-        // A closure's result is inferred later; `finish` turns this into its pointer if need be.
-        self.constant(Scalar::Ptr, 0);
-        self.effect(Op::Jump(PROLOGUE));
-        self.place_label(FIRST_BLOCK);
+        let mut receive = |&ty: &Ty| match scalar(ty) {
+            Some(scalar) => Operand::value(ty, self.param(scalar)),
+            None => Operand::memory(ty, Address::at(self.param(Scalar::Ptr))),
+        };
+        let args = params.iter().map(&mut receive).collect();
+        self.block = self.label();
+        self.reached[self.block] = true;
         args
+    }
+
+    fn param(&mut self, ty: Scalar) -> Value {
+        let block = std::mem::replace(&mut self.block, PROLOGUE);
+        self.function.signature.params.push(ty);
+        let value = self.emit(ty, Op::Param);
+        self.block = block;
+        value
     }
 
     pub fn finish(mut self) -> Definition {
@@ -131,17 +143,16 @@ impl<'a> Body<'a> {
         if let Location::Value(value) = result.at {
             (self.function.signature.result, returned) = (scalar(result.ty), Some(value));
         } else if !is_empty(result.ty) {
-            self.function.signature.params.push(Scalar::Ptr);
-            let pointer = self.function.signature.params.len();
-            self.function.code[pointer].op = Op::Param;
+            let pointer = self.param(Scalar::Ptr);
             self.store(Address::at(pointer), result);
         }
         self.effect(Op::Return(returned));
         self.write_deferred_drops();
-        self.place_label(PROLOGUE);
+        self.block = PROLOGUE;
         self.clear_owners();
         self.locate_captures();
         self.effect(Op::Jump(FIRST_BLOCK));
+        ir::tidy::tidy(&mut self.function);
         Definition::Function(self.function)
     }
 
@@ -149,21 +160,27 @@ impl<'a> Body<'a> {
         fail(self.pos, message)
     }
 
+    fn push(&mut self, ty: Option<Scalar>, op: Op) -> Value {
+        let (value, pos) = (self.function.code.len(), self.pos);
+        self.function.code.push(ir::Instruction { op, ty, pos });
+        self.function.blocks[self.block].push(value);
+        value
+    }
+
     pub fn effect(&mut self, op: Op) {
-        self.function.code.push(ir::Instruction {
-            op,
-            ty: None,
-            pos: self.pos,
-        });
+        self.push(None, op);
     }
 
     pub fn emit(&mut self, ty: Scalar, op: Op) -> Value {
-        self.function.code.push(ir::Instruction {
-            op,
-            ty: Some(ty),
-            pos: self.pos,
-        });
-        self.function.code.len() - 1
+        self.push(Some(ty), op)
+    }
+
+    pub fn address(&mut self, address: Address) -> Value {
+        self.emit(Scalar::Ptr, Op::Address(address))
+    }
+
+    pub fn global(&mut self, symbol: ir::Symbol) -> Value {
+        self.emit(Scalar::Ptr, Op::Global(symbol))
     }
 
     pub fn constant(&mut self, ty: Scalar, bits: u64) -> Value {
@@ -176,10 +193,7 @@ impl<'a> Body<'a> {
 
     pub fn compute(&mut self, ty: Ty, op: Op) -> Operand {
         let scalar = scalar(ty).unwrap_or_else(|| self.fail(format!("`{ty}` is not a number")));
-        Operand {
-            ty,
-            at: Location::Value(self.emit(scalar, op)),
-        }
+        Operand::value(ty, self.emit(scalar, op))
     }
 
     pub fn unchecked(&mut self, op: Arithmetic, a: Value, bits: u64) -> Value {
@@ -190,36 +204,33 @@ impl<'a> Body<'a> {
 
     pub fn label(&mut self) -> Label {
         self.reached.push(false);
-        self.function.labels += 1;
-        self.function.labels - 1
+        self.function
+            .blocks
+            .insert(self.reached.len() - 1, Vec::new());
+        self.reached.len() - 1
     }
 
-    pub fn place_label(&mut self, label: Label) {
-        self.reachable = self.reached[label];
-        self.effect(Op::Label(label));
+    pub fn is_reachable(&self) -> bool {
+        self.reached[self.block]
     }
 
     pub fn mark_reached(&mut self, label: Label) {
-        self.reached[label] |= self.reachable;
+        self.reached[label] |= self.is_reachable();
     }
 
     /// Ends the block, and goes on at `next`.
     pub fn jump(&mut self, to: Label, next: Label) {
         self.mark_reached(to);
         self.effect(Op::Jump(to));
-        self.place_label(next);
+        self.block = next;
     }
 
     /// Ends the block. What follows is checked, though nothing reaches it.
     pub fn diverge(&mut self, to: Option<Label>) -> Operand {
         let next = self.label();
-        match to {
-            Some(to) => self.jump(to, next),
-            None => {
-                self.effect(Op::Unreachable);
-                self.place_label(next);
-            }
-        }
+        to.inspect(|&to| self.mark_reached(to));
+        self.effect(to.map_or(Op::Unreachable, Op::Jump));
+        self.block = next;
         self.undefined(NEVER)
     }
 
@@ -228,7 +239,7 @@ impl<'a> Body<'a> {
         self.mark_reached(next);
         self.mark_reached(otherwise);
         self.effect(Op::Branch(test, next, otherwise));
-        self.place_label(next);
+        self.block = next;
     }
 
     pub fn require_constant(&mut self, value: Value, op: Comparison, bits: u64, otherwise: Label) {
@@ -239,9 +250,7 @@ impl<'a> Body<'a> {
 
     pub fn slot(&mut self, ty: Ty) -> Address {
         if !ty.is_known() || ty.is_unsized() {
-            self.fail(format!(
-                "cannot hold a value of type `{ty}` here; give it a known, sized type"
-            ));
+            self.fail(format!("`{ty}` is not a known, sized type"));
         }
         let layout = self.world.layout(ty);
         self.function.slots.push((layout.size, layout.align));
@@ -251,14 +260,8 @@ impl<'a> Body<'a> {
     pub fn undefined(&mut self, ty: Ty) -> Operand {
         match scalar(ty) {
             Some(_) => self.number(ty, 0),
-            None if is_empty(ty) => Operand {
-                ty,
-                at: Location::Memory(Address::at(self.function.signature.params.len() + 1)),
-            },
-            None => Operand {
-                ty,
-                at: Location::Memory(self.slot(ty)),
-            },
+            None if is_empty(ty) => Operand::memory(ty, NOWHERE),
+            None => Operand::memory(ty, self.slot(ty)),
         }
     }
 
@@ -268,13 +271,7 @@ impl<'a> Body<'a> {
         }
         let copy = self.undefined(ty);
         let to = self.spill(copy);
-        self.store(
-            to,
-            Operand {
-                ty,
-                at: Location::Memory(from),
-            },
-        );
+        self.store(to, Operand::memory(ty, from));
         copy
     }
 
@@ -299,7 +296,7 @@ impl<'a> Body<'a> {
     pub fn value(&mut self, operand: Operand) -> Value {
         match operand.at {
             Location::Value(value) => value,
-            Location::Memory(address) => self.emit(Scalar::Ptr, Op::Address(address)),
+            Location::Memory(address) => self.address(address),
         }
     }
 
@@ -327,16 +324,10 @@ impl<'a> Body<'a> {
         let (ty, offset, op, bits) = match layout.tag {
             Tag::None => return,
             Tag::Leading(scalar) => (scalar, 0, Comparison::Eq, layout.discriminants[variant]),
-            Tag::Null(offset, empty) => (
-                Scalar::Ptr,
-                offset,
-                if empty == variant {
-                    Comparison::Eq
-                } else {
-                    Comparison::Ne
-                },
-                0,
-            ),
+            Tag::Null(offset, empty) if empty == variant => {
+                (Scalar::Ptr, offset, Comparison::Eq, 0)
+            }
+            Tag::Null(offset, _) => (Scalar::Ptr, offset, Comparison::Ne, 0),
         };
         let tag = self.emit(ty, Op::Load(place.address.plus(offset)));
         self.require_constant(tag, op, bits, otherwise);

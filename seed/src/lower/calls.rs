@@ -8,7 +8,7 @@ use crate::check::constants::is_untyped;
 use crate::check::layout::scalar;
 use crate::check::traits::{Instance, Selection};
 use crate::check::types::*;
-use crate::ir::{Op, Scalar, Value};
+use crate::ir::{Op, Value};
 use crate::source::outside_subset;
 use crate::syntax::ast::{Expr, ExprKind, ItemKind, Name, node};
 
@@ -330,7 +330,7 @@ impl Body<'_> {
         }
         let value = self.undefined(result);
         if let (false, Location::Memory(slot)) = (is_empty(result), value.at) {
-            args.push(self.emit(Scalar::Ptr, Op::Address(slot)));
+            args.push(self.address(slot));
         }
         self.effect(call(args));
         if result == NEVER {

@@ -209,7 +209,7 @@ impl Body<'_> {
         };
         for (index, capture) in self.captures.used.clone().into_iter().enumerate() {
             let field = self
-                .field(&Place::new(ty, Address::at(1)), 0, index)
+                .field(&Place::new(ty, Address::at(0)), 0, index)
                 .address;
             let pointer = self.emit(
                 Scalar::Ptr,

@@ -3,7 +3,6 @@
 use super::builder::{Body, Operand};
 use super::places::Place;
 use crate::check::types::*;
-use crate::ir::{Op, Scalar};
 use crate::syntax::ast::Expr;
 
 impl Body<'_> {
@@ -84,7 +83,7 @@ impl Body<'_> {
                     target.0,
                     types.filter_map(|name| self.world.project(ty, object, name)),
                 );
-                place.extra = Some(self.emit(Scalar::Ptr, Op::Global(table)));
+                place.extra = Some(self.global(table));
             }
             _ => place = self.as_slice(&place),
         }

@@ -1,6 +1,7 @@
 //! Statements, choices and loops.
 
 use super::builder::{Body, Operand};
+use super::patterns::alternatives;
 use crate::check::types::*;
 use crate::ir::{Address, Label};
 use crate::syntax::ast::{Expr, ExprKind, Name, Operator, Pattern, Statement};
@@ -59,7 +60,7 @@ impl Body<'_> {
             self.store(slot, value);
         }
         self.unwind(depth);
-        self.diverge(Some(label))
+        self.diverge((value.ty != NEVER).then_some(label))
     }
 
     pub fn close_target(&mut self) -> Operand {
@@ -151,7 +152,7 @@ impl Body<'_> {
             }
             match tail {
                 Some(tail) => body.with_temporaries(|body| body.rvalue(tail, want)),
-                None => body.undefined(if body.reachable { UNIT } else { NEVER }),
+                None => body.undefined(if body.is_reachable() { UNIT } else { NEVER }),
             }
         })
     }
@@ -227,11 +228,14 @@ impl Body<'_> {
     ) -> Operand {
         let place = self.place(value, HOLE);
         let target = self.open_target(None, want);
-        for &(pattern, guard, value) in arms {
-            let test = |body: &mut Self, otherwise| {
-                body.bind(pattern, &place, otherwise, body.scopes.len() - 1, guard)
-            };
-            self.attempt(test, |body| body.leave_with(target, Some(value)));
+        for &(whole, guard, value) in arms {
+            // A guard that fails goes on to the next alternative, so each gets an arm of its own.
+            for pattern in guard.map_or(vec![whole], |_| alternatives(whole)) {
+                let test = |body: &mut Self, otherwise| {
+                    body.bind(pattern, &place, otherwise, body.scopes.len() - 1, guard)
+                };
+                self.attempt(test, |body| body.leave_with(target, Some(value)));
+            }
         }
         self.diverge(None);
         self.close_target()

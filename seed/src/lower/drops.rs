@@ -92,7 +92,7 @@ impl Body<'_> {
     pub fn make_static(&mut self, value: Operand) -> Address {
         let storage = self.output.zeroed(value.ty);
         let symbol = self.output.unique("temporary", storage);
-        let address = Address::at(self.emit(Scalar::Ptr, Op::Global(symbol)));
+        let address = Address::at(self.global(symbol));
         self.store(address, value);
         address
     }
@@ -196,7 +196,7 @@ impl Body<'_> {
             refill,
         } in std::mem::take(&mut self.deferred)
         {
-            self.place_label(label);
+            self.block = label;
             let (owner, path) = place
                 .owner
                 .clone()
@@ -257,7 +257,7 @@ impl Body<'_> {
         if !self.world.needs_drop(place.ty) {
             return;
         }
-        let pointer = self.emit(Scalar::Ptr, Op::Address(place.address));
+        let pointer = self.address(place.address);
         match (place.ty.0, place.extra) {
             (Head::Dyn(_), Some(table)) => {
                 let glue = self.emit(Scalar::Ptr, Op::Load(Address::at(table)));

@@ -1,12 +1,12 @@
 //! The dispatch over expressions, and those that build values.
 
-use super::builder::{Body, Location, Operand};
+use super::builder::{Body, Operand};
 use super::calls::Shape;
 use super::paths::Meaning;
 use super::places::Place;
 use crate::check::constants::{is_untyped, literal};
 use crate::check::types::*;
-use crate::ir::{Address, Op, Scalar};
+use crate::ir::{Address, Scalar};
 use crate::source::{list, outside_subset};
 use crate::syntax::ast::{Expr, ExprKind, ItemKind, Name, Operator};
 
@@ -91,10 +91,7 @@ impl Body<'_> {
 
     pub fn text(&mut self, bytes: &'static [u8], ty: Ty) -> Operand {
         let symbol = self.output.text(bytes);
-        let mut place = Place::new(
-            ty.1[0],
-            Address::at(self.emit(Scalar::Ptr, Op::Global(symbol))),
-        );
+        let mut place = Place::new(ty.1[0], Address::at(self.global(symbol)));
         place.extra = Some(self.constant(Scalar::I64, bytes.len() as u64));
         self.pointer_to(&place, ty)
     }
@@ -177,10 +174,7 @@ impl Body<'_> {
         for (index, value) in values {
             self.store(slot.plus(index * self.world.layout(element).size), value);
         }
-        let built = Operand {
-            ty,
-            at: Location::Memory(slot),
-        };
+        let built = Operand::memory(ty, slot);
         if self.world.is_core(want, "Vec") {
             self.call_core("vec_from_array", ty.1, vec![built])
         } else {

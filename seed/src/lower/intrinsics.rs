@@ -1,6 +1,6 @@
 //! Functions with no body in the source: intrinsics, `dyn` methods, and calls of closures.
 
-use super::builder::{Body, Location, Operand};
+use super::builder::{Body, Operand};
 use super::places::Place;
 use super::signature;
 use crate::check::traits::Instance;
@@ -32,7 +32,7 @@ impl Body<'_> {
         let by_value = callee.item.receiver() == Some(None);
         let target = match (types[0].0, self.table_index(&callee)) {
             (Head::Closure(symbol), _) if !by_value || self.output.consumes[&symbol] => {
-                self.emit(Scalar::Ptr, Op::Global(symbol))
+                self.global(symbol)
             }
             (Head::Closure(_) | Head::Function, _) if by_value => {
                 return self.call_core("call_and_drop", &types, args);
@@ -91,10 +91,7 @@ impl Body<'_> {
                 result,
                 Op::Binary(Arithmetic::MulHigh, false, values[0], values[1]),
             ),
-            ("offset", _) => Operand {
-                ty: result,
-                at: Location::Value(self.advance(values[0], ty, values[1])),
-            },
+            ("offset", _) => Operand::value(result, self.advance(values[0], ty, values[1])),
             ("read", Some(place)) => self.take(&place),
             ("write", Some(place)) => (self.store(place.address, args[1]), unit).1,
             ("drop_in_place", Some(place)) => (self.drop_place(&place), unit).1,
@@ -102,10 +99,7 @@ impl Body<'_> {
                 (Head::Dyn(_), Some(table)) => self.load(Address::at(table).plus(8), INT),
                 (_, Some(length)) => {
                     let element = self.world.layout(ty.1.first().unwrap_or(&BYTE)).size;
-                    Operand {
-                        ty: INT,
-                        at: Location::Value(self.unchecked(Arithmetic::Mul, length, element)),
-                    }
+                    Operand::value(INT, self.unchecked(Arithmetic::Mul, length, element))
                 }
                 (_, None) => self.number(INT, self.world.layout(ty).size),
             },

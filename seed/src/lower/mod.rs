@@ -18,7 +18,7 @@ use crate::check::layout::scalar;
 use crate::check::traits::Instance;
 use crate::check::types::*;
 use crate::check::{Decl, World};
-use crate::ir::{self, Address, Definition, Op, Program, Scalar, Signature, Symbol};
+use crate::ir::{self, Address, Definition, Op, Program, Signature, Symbol};
 use crate::source::{Pos, fail, outside_subset};
 use crate::syntax::ast::{ItemKind, Name};
 use builder::{Body, Operand};
@@ -158,21 +158,13 @@ impl Output {
 
     fn text(&mut self, bytes: &'static [u8]) -> Symbol {
         let symbol = self.symbol(Key::Text(bytes), || "text".into());
-        self.symbols[symbol].1 = Some(Definition::Data {
-            bytes: bytes.into(),
-            links: Vec::new(),
-            mutable: false,
-        });
+        self.symbols[symbol].1 = Some(Definition::Data(bytes.into(), Vec::new(), false));
         symbol
     }
 
     fn zeroed(&self, ty: Ty) -> Option<Definition> {
         let bytes = vec![0; self.world.layout(ty).size as usize];
-        Some(Definition::Data {
-            bytes,
-            links: Vec::new(),
-            mutable: true,
-        })
+        Some(Definition::Data(bytes, Vec::new(), true))
     }
 
     /// The storage of a static or a constant, which a function fills before `main` runs.
@@ -189,7 +181,7 @@ impl Output {
             body.start(&[]);
             body.in_constant = true;
             let value: Operand = body.expect(value, ty);
-            let pointer = body.emit(Scalar::Ptr, Op::Global(symbol));
+            let pointer = body.global(symbol);
             body.store(Address::at(pointer), value);
             let definition = body.finish();
             let initialiser = self.unique(name, Some(definition));
@@ -211,11 +203,7 @@ impl Output {
             .map(u64::to_le_bytes)
             .concat();
         bytes.resize((links.len() + 2) * 8, 0);
-        self.symbols[symbol].1 = Some(Definition::Data {
-            bytes,
-            links,
-            mutable: false,
-        });
+        self.symbols[symbol].1 = Some(Definition::Data(bytes, links, false));
         symbol
     }
 }

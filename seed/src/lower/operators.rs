@@ -183,18 +183,13 @@ impl Body<'_> {
         self.invoke(method, args)
     }
 
-    /// The type of a place, found by lowering it and then taking that back.
+    /// The type of a place, found by lowering it into a block that nothing reaches.
     fn type_of_place(&mut self, place: Expr) -> Ty {
-        let (length, deferred, scopes, reachable) = (
-            self.function.code.len(),
-            self.deferred.len(),
-            self.scopes.clone(),
-            self.reachable,
-        );
-        let ty = self.place(place, HOLE).ty;
-        self.function.code.truncate(length);
-        self.deferred.truncate(deferred);
-        (self.scopes, self.reachable) = (scopes, reachable);
+        let block = self.block;
+        self.block = self.label();
+        let ty = self.with_temporaries(|body| body.place(place, HOLE).ty);
+        self.diverge(None);
+        self.block = block;
         ty
     }
 

@@ -6,8 +6,9 @@ use super::places::Place;
 use crate::check::layout::scalar;
 use crate::check::types::*;
 use crate::ir::{Comparison, Label, Op};
-use crate::source::outside_subset;
-use crate::syntax::ast::{Expr, ExprKind, Name, Pattern, PatternKind};
+use crate::source::{list, outside_subset};
+use crate::syntax::ast::{Expr, ExprKind, Name, Pattern, PatternKind, node};
+use std::iter::zip;
 
 #[derive(Clone, Copy)]
 struct Walk {
@@ -18,6 +19,32 @@ struct Walk {
     commit: bool,
     /// Whether bindings borrow by default, and if so whether mutably.
     mode: Option<bool>,
+}
+
+/// The patterns with no `|` in them that together make up `pattern`, in the order to try them.
+pub fn alternatives(pattern: Pattern) -> Vec<Pattern> {
+    let each = |parts: &[Pattern], rebuild: &dyn Fn(Vec<Pattern>) -> PatternKind| {
+        let mut rows = vec![Vec::new()];
+        for choices in parts.iter().map(|part| alternatives(part)) {
+            let extend = |row: &Vec<Pattern>| {
+                Vec::from_iter(choices.iter().map(|&choice| [row, &[choice][..]].concat()))
+            };
+            rows = rows.iter().flat_map(extend).collect();
+        }
+        Vec::from_iter(rows.into_iter().map(|row| node(pattern.pos, rebuild(row))))
+    };
+    match pattern.kind {
+        PatternKind::Or(all) => all.iter().flat_map(|one| alternatives(one)).collect(),
+        PatternKind::Deref(inner) => each(&[inner], &|row| PatternKind::Deref(row[0])),
+        PatternKind::Tuple(path, parts) => each(parts, &|row| PatternKind::Tuple(path, list(row))),
+        PatternKind::Struct(path, fields) => {
+            let (names, parts): (Vec<_>, Vec<_>) = fields.iter().copied().unzip();
+            each(&parts, &|row| {
+                PatternKind::Struct(path, list(zip(names.clone(), row)))
+            })
+        }
+        _ => vec![pattern],
+    }
 }
 
 impl Body<'_> {

@@ -69,10 +69,7 @@ impl Body<'_> {
             (Meaning::Item(global), _) if matches!(global.item.kind, ItemKind::Global { .. }) => {
                 self.world.fold_global(&global, 0).is_none().then_some(())?;
                 let (symbol, ty) = self.output.global(global);
-                Some(Place::new(
-                    ty,
-                    Address::at(self.emit(Scalar::Ptr, Op::Global(symbol))),
-                ))
+                Some(Place::new(ty, Address::at(self.global(symbol))))
             }
             (Meaning::Value, &ExprKind::Name(name)) => self.variable(name),
             (Meaning::Value, &ExprKind::Group(inner)) => self.try_place(inner),
@@ -183,7 +180,7 @@ impl Body<'_> {
         let index = self.value(index);
         let index = self.emit(Scalar::I64, Op::Unary(Unary::Convert, index));
         self.effect(Op::Bounds(index, base.extra?));
-        let start = self.emit(Scalar::Ptr, Op::Address(base.address));
+        let start = self.address(base.address);
         Some(base.part(
             base.ty.1[0],
             Address::at(self.advance(start, base.ty.1[0], index)),
@@ -309,21 +306,15 @@ impl Body<'_> {
 
     /// The place's address as a value of `ty`, which is a pointer of any kind.
     pub fn pointer_to(&mut self, place: &Place, ty: Ty) -> Operand {
-        let pointer = self.emit(Scalar::Ptr, Op::Address(place.address));
+        let pointer = self.address(place.address);
         if scalar(ty).is_some() {
-            return Operand {
-                ty,
-                at: Location::Value(pointer),
-            };
+            return Operand::value(ty, pointer);
         }
         let slot = self.slot(ty);
         self.effect(Op::Store(slot, pointer));
         if let Some(extra) = place.extra {
             self.effect(Op::Store(slot.plus(8), extra));
         }
-        Operand {
-            ty,
-            at: Location::Memory(slot),
-        }
+        Operand::memory(ty, slot)
     }
 }
