@@ -25,6 +25,8 @@ pub struct Chain<'a> {
     pub root: &'a Path,
     pub seed: &'a Path,
     pub route: &'a Route,
+    /// `--jobs` for stage1 and stage2.
+    pub jobs: Option<usize>,
     /// Changes each command before it runs, in ways that must not change the output.
     pub disturb: fn(&mut Command),
 }
@@ -40,12 +42,28 @@ pub fn build_compiler(compiler: &Path, root: &Path, output: &Path) -> Command {
     command
 }
 
+/// The stage3 in `store`, if it is the fixed point of today's sources, whichever route led to it.
+pub fn current_stage3(root: &Path, store: &Store) -> Result<Option<PathBuf>> {
+    let sources = sources::hash(root, sources::COMPILER)?;
+    let hash_of = |stage| {
+        Some(
+            store
+                .intact(stage, "osier")
+                .filter(|record| record.sources == sources)?
+                .sha256,
+        )
+    };
+    let is_current = hash_of("stage3").is_some_and(|stage3| hash_of("stage2") == Some(stage3));
+    Ok(is_current.then(|| store.path("stage3", "osier")))
+}
+
 impl<'a> Chain<'a> {
     pub fn new(root: &'a Path, seed: &'a Path, route: &'a Route) -> Self {
         Self {
             root,
             seed,
             route,
+            jobs: None,
             disturb: |_| {},
         }
     }
@@ -82,7 +100,11 @@ impl<'a> Chain<'a> {
         };
         let rebuild = |name, builder, (compiler, sha256): &(PathBuf, String)| {
             step(name, builder, sha256, &|output| {
-                build_compiler(compiler, self.root, output)
+                let mut command = build_compiler(compiler, self.root, output);
+                if let Some(jobs) = self.jobs {
+                    command.arg("--jobs").arg(jobs.to_string());
+                }
+                command
             })
         };
 

@@ -60,7 +60,8 @@ pub fn require_supported() -> Result<()> {
     require_target(&format!("{}-{}", consts::ARCH, consts::OS))
 }
 
-fn require_target(host: &str) -> Result<()> {
+/// Fails unless `host`, spelt `ARCH-OS`, can run the compiler.
+pub fn require_target(host: &str) -> Result<()> {
     ensure!(
         host == TARGET,
         "Osier runs on {TARGET}, and this machine is {host}\n\

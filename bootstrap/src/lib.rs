@@ -4,12 +4,15 @@ pub mod chain;
 pub mod difference;
 pub mod hash;
 pub mod host;
+pub mod memory;
 pub mod process;
 pub mod progress;
+pub mod release;
 pub mod seed;
 pub mod sources;
 pub mod store;
 pub mod units;
+pub mod verify;
 
 use anyhow::Result;
 pub use chain::{Chain, Stages};

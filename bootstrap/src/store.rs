@@ -4,9 +4,9 @@
 //! and its own hash. It is reused only if both still match, so whatever an interruption or a full disk leaves
 //! behind is rebuilt. A store is locked for as long as it is open.
 
-use crate::hash;
 use crate::process::Measured;
 use crate::progress::Progress;
+use crate::{hash, host};
 use anyhow::{Context, Result};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -87,6 +87,12 @@ impl Store {
         })
     }
 
+    /// The stage's record, if its file is still the executable that the record describes.
+    pub fn intact(&self, name: &str, file: &str) -> Option<Record> {
+        let found = hash::file(&host::find_program(self.path(name, file))?).ok()?;
+        self.record(name).filter(|record| record.sha256 == found)
+    }
+
     /// Returns the stage's path and hash, after having `build` write it to a given path if it is out of date.
     pub fn step(
         &self,
@@ -95,10 +101,8 @@ impl Store {
     ) -> Result<(PathBuf, String)> {
         let path = self.path(step.name, step.file);
         self.progress.start(step.name, step.builder);
-        if let Some(record) = self.record(step.name)
+        if let Some(record) = self.intact(step.name, step.file)
             && (record.sources.as_str(), record.tools.as_str()) == (step.sources, step.tools)
-            && which::which(&path).is_ok()
-            && hash::file(&path).is_ok_and(|found| found == record.sha256)
         {
             self.progress.finish(None, &record.sha256);
             return Ok((path, record.sha256));

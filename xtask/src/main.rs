@@ -1,11 +1,9 @@
 //! `cargo xtask`: the command line of the bootstrap library.
 
+mod tasks;
+
 use anyhow::Result;
-use clap::{Parser, ValueEnum};
-use osier_bootstrap::progress::Progress;
-use osier_bootstrap::store::Store;
-use osier_bootstrap::{Route, bootstrap};
-use std::ffi::OsString;
+use clap::Parser;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -14,33 +12,21 @@ use std::process::ExitCode;
 #[command(bin_name = "cargo xtask")]
 enum Task {
     /// Build stage1, stage2 and stage3, and check that the last two are the same bytes
-    Bootstrap {
-        /// How the seed makes stage1
-        #[arg(long, default_value = "c")]
-        via: Via,
-        /// The C compiler [default: $CC, or the first of cc, gcc, clang and tcc]
-        #[arg(long)]
-        cc: Option<OsString>,
-    },
-}
-
-#[derive(Clone, ValueEnum)]
-enum Via {
-    C,
-    Interpreter,
+    Bootstrap(tasks::Bootstrap),
+    /// Bootstrap from nothing by every route, and check that all give one compiler
+    Verify(tasks::Verify),
+    /// Hold the compiler's memory to the budgets in bootstrap/budgets.toml
+    Memory(tasks::Memory),
+    /// Package the current commit into target/dist
+    Dist(tasks::Dist),
 }
 
 fn run(task: Task, root: &Path) -> Result<()> {
     match task {
-        Task::Bootstrap { via, cc } => {
-            let route = match via {
-                Via::C => Route::through_c(cc.as_deref())?,
-                Via::Interpreter => Route::Interpreter,
-            };
-            let stages = bootstrap(root, &route, &Store::of_checkout(root, Progress::Shown)?)?;
-            Progress::Shown.line(format!("fixed point reached: {}", stages.stage3.display()));
-            Ok(())
-        }
+        Task::Bootstrap(task) => task.run(root),
+        Task::Verify(task) => task.run(root),
+        Task::Memory(task) => task.run(root),
+        Task::Dist(task) => task.run(root),
     }
 }
 

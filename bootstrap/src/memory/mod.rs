@@ -1,0 +1,188 @@
+//! The memory gate: measures the compiler at work, and holds it to the budgets.
+
+pub mod budgets;
+mod stress;
+
+use crate::chain::build_compiler;
+use crate::progress::Progress;
+use crate::store::Store;
+use crate::{Stages, hash, process, sources, units};
+use anyhow::{Context, Result, ensure};
+use budgets::{Budgets, Row, Verdict};
+use serde_json::{Value, json};
+use std::fs::{self, File};
+use std::io::BufWriter;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// The figure that the kernel gives. The compiler reports the rest, one for each phase.
+pub const PROCESS: &str = "process";
+
+pub struct Measurement {
+    pub workload: &'static str,
+    pub figures: Vec<(String, u64)>,
+    /// The hashes of the compiler, of what it read and of what it wrote.
+    pub compiler: String,
+    pub input: String,
+    pub output: String,
+}
+
+/// Measures compilers on the sources at `root`.
+pub struct Meter<'a> {
+    pub root: &'a Path,
+    pub store: &'a Store,
+}
+
+impl Meter<'_> {
+    /// The workloads that have budgets.
+    pub fn all(&self, stages: &Stages) -> Result<Vec<Measurement>> {
+        Ok(vec![
+            self.rebuild("stage1-to-stage2", &stages.stage1)?,
+            self.rebuild("stage2-to-stage3", &stages.stage2)?,
+            self.stress(&stages.stage3)?,
+        ])
+    }
+
+    pub fn rebuild(&self, workload: &'static str, compiler: &Path) -> Result<Measurement> {
+        let scratch = self.store.scratch()?;
+        let output = scratch.path().join("osier");
+        let input = sources::hash(self.root, sources::COMPILER)?;
+        measure(
+            workload,
+            build_compiler(compiler, self.root, &output),
+            input,
+            &output,
+        )
+    }
+
+    pub fn stress(&self, compiler: &Path) -> Result<Measurement> {
+        let scratch = self.store.scratch()?;
+        let source = scratch.path().join("stress.osr");
+        stress::write(&mut BufWriter::new(File::create(&source)?))?;
+        let mut command = Command::new(compiler);
+        command
+            .current_dir(&scratch)
+            .args(["build", "stress.osr", "-o", "stress"]);
+        measure(
+            "symbols-and-strings",
+            command,
+            hash::file(&source)?,
+            &scratch.path().join("stress"),
+        )
+    }
+}
+
+fn measure(
+    workload: &'static str,
+    mut command: Command,
+    input: String,
+    output: &Path,
+) -> Result<Measurement> {
+    let compiler = hash::file(Path::new(command.get_program()))?;
+    let run = process::measure(command.args(["--jobs", "1", "--memory"]))
+        .with_context(|| format!("cannot measure {workload}"))?;
+    let mut figures: Vec<_> = run.stderr.lines().filter_map(phase_row).collect();
+    ensure!(
+        !figures.is_empty(),
+        "cannot measure {workload}: `--memory` reported no phases"
+    );
+    figures.push((PROCESS.to_owned(), run.peak_bytes));
+    Ok(Measurement {
+        workload,
+        figures,
+        compiler,
+        input,
+        output: hash::file(output)?,
+    })
+}
+
+fn phase_row(line: &str) -> Option<(String, u64)> {
+    match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [phase, bytes, "bytes"] if phase != "total" => {
+            Some((phase.to_owned(), bytes.parse().ok()?))
+        }
+        _ => None,
+    }
+}
+
+/// Shows every figure beside its budget, and fails unless all of them pass.
+pub fn check(budgets: &Budgets, measurements: &[Measurement], progress: Progress) -> Result<()> {
+    let mut faults = String::new();
+    for measurement in measurements {
+        progress.line(format!(
+            "\n{:<20}{:>12}{:>12}",
+            measurement.workload, "measured", "budget"
+        ));
+        for row in budgets.compare(measurement) {
+            let shown = |bytes: Option<u64>| bytes.map_or("-".to_owned(), units::bytes);
+            let (bytes, budget, remark) = (shown(row.bytes), shown(row.budget), remark(&row));
+            progress.line(format!(
+                "  {:<18}{bytes:>12}{budget:>12}  {remark}",
+                row.figure
+            ));
+            if !row.passes() {
+                faults += &format!("  {} of {}: {remark}\n", row.figure, measurement.workload);
+            }
+        }
+    }
+    ensure!(
+        faults.is_empty(),
+        "the memory budgets do not hold\n{faults}\
+         If the change is meant, run `cargo xtask memory --update` and commit {}.",
+        budgets::FILE
+    );
+    progress.line("\nthe memory budgets hold");
+    Ok(())
+}
+
+fn remark(row: &Row) -> String {
+    let gap = units::bytes(row.bytes.unwrap_or(0).abs_diff(row.budget.unwrap_or(0)));
+    match row.verdict() {
+        Verdict::Within => "ok".to_owned(),
+        Verdict::Exceeded => format!("over budget by {gap}"),
+        Verdict::Slack => format!("the budget is too loose, with {gap} unused"),
+        Verdict::Unbudgeted => "has no budget".to_owned(),
+        Verdict::Unreported => "has a budget, but was not reported".to_owned(),
+    }
+}
+
+/// Shows a measurement that has no budgets.
+pub fn show(measurement: &Measurement, progress: Progress) {
+    progress.line(format!("\n{:<20}{:>12}", measurement.workload, "measured"));
+    for (figure, bytes) in &measurement.figures {
+        progress.line(format!("  {figure:<18}{:>12}", units::bytes(*bytes)));
+    }
+    let Measurement {
+        compiler,
+        input,
+        output,
+        ..
+    } = measurement;
+    progress.line(format!(
+        "  compiler  {compiler}\n  sources   {input}\n  output    {output}"
+    ));
+}
+
+/// Saves the figures with the hashes of what was measured, and returns the file's path.
+pub fn record(measurements: &[Measurement], store: &Store) -> Result<PathBuf> {
+    let entry = |measurement: &Measurement| {
+        json!({
+            "workload": measurement.workload,
+            "compiler_sha256": measurement.compiler,
+            "input_sha256": measurement.input,
+            "output_sha256": measurement.output,
+            "bytes": measurement.figures.iter().cloned().collect::<Value>(),
+        })
+    };
+    let scratch = store.scratch()?;
+    let (written, path) = (
+        scratch.path().join("memory.json"),
+        store.path("", "memory.json"),
+    );
+    fs::write(
+        &written,
+        format!("{:#}\n", measurements.iter().map(entry).collect::<Value>()),
+    )?;
+    fs::rename(written, &path)?;
+    Ok(path)
+}

@@ -1,0 +1,212 @@
+//! Checks a downloaded compiler or archive against the source. The download is never run or unpacked.
+
+use super::{COMPILER, SOURCE, folder_name};
+use crate::{VERSION, difference, hash, host, sources};
+use anyhow::{Context, Result, bail, ensure};
+use flate2::bufread::MultiGzDecoder;
+use memchr::memmem;
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Component, Path, PathBuf};
+use tar::EntryType;
+
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+const LARGEST_COMPILER: u64 = 256 << 20;
+const SET_ID_BITS: u32 = 0o6000;
+
+/// What a download claims to be. Reading it first lets another version be turned away before any building.
+pub struct Download {
+    path: PathBuf,
+    compiler: Option<Vec<u8>>,
+    /// An archive's other files.
+    files: Vec<(PathBuf, Content)>,
+    /// The folders of the source that it must hold in full.
+    complete: Vec<&'static str>,
+}
+
+#[derive(PartialEq)]
+enum Content {
+    Sha256(String),
+    Link(PathBuf),
+}
+
+impl Download {
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut download = Self {
+            path: path.to_owned(),
+            compiler: None,
+            files: Vec::new(),
+            complete: Vec::new(),
+        };
+        download
+            .read()
+            .with_context(|| path.display().to_string())?;
+        Ok(download)
+    }
+
+    fn read(&mut self) -> Result<()> {
+        let mut file = BufReader::new(File::open(&self.path)?);
+        if file.fill_buf()?.starts_with(&GZIP_MAGIC) {
+            self.read_archive(MultiGzDecoder::new(file))
+        } else {
+            self.read_compiler(file)
+        }
+    }
+
+    fn read_compiler(&mut self, reader: impl Read) -> Result<()> {
+        ensure!(self.compiler.is_none(), "it holds {COMPILER} twice");
+        let mut bytes = Vec::new();
+        reader.take(LARGEST_COMPILER).read_to_end(&mut bytes)?;
+        ensure!(
+            (bytes.len() as u64) < LARGEST_COMPILER,
+            "it is too large to be the compiler"
+        );
+        require_this_version(
+            stated_version(&bytes).context("it is not an Osier compiler: it states no version")?,
+        )?;
+        self.compiler = Some(bytes);
+        Ok(())
+    }
+
+    fn read_archive(&mut self, reader: impl Read) -> Result<()> {
+        let mut archive = tar::Archive::new(reader);
+        // Some programs unpack what follows the end marker.
+        archive.set_ignore_zeros(true);
+        let mut folders = BTreeSet::new();
+        for entry in archive.entries()? {
+            let entry = entry.context("the archive is damaged")?;
+            let (path, kind) = (entry.path()?.into_owned(), entry.header().entry_type());
+            let plain = path
+                .components()
+                .all(|part| matches!(part, Component::Normal(_)));
+            ensure!(
+                plain,
+                "{} leads outside the archive's folder",
+                path.display()
+            );
+            ensure!(
+                entry.header().mode()? & SET_ID_BITS == 0,
+                "{} is set-user-ID or set-group-ID",
+                path.display()
+            );
+            let mut parts = path.iter();
+            let folder = parts
+                .next()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned();
+            require_this_version(
+                folder_version(&folder).context("it is not an Osier release archive")?,
+            )?;
+            folders.insert(folder);
+            let name = parts.as_path().to_owned();
+            match kind {
+                EntryType::Directory => {}
+                EntryType::Regular if name == Path::new(COMPILER) => self.read_compiler(entry)?,
+                EntryType::Regular => {
+                    self.files.push((
+                        name,
+                        Content::Sha256(hash::stream(entry).context("the archive is damaged")?),
+                    ));
+                }
+                EntryType::Symlink => {
+                    self.files.push((
+                        name,
+                        Content::Link(entry.link_name()?.unwrap_or_default().into_owned()),
+                    ));
+                }
+                _ => bail!("{} is not a plain file", path.display()),
+            }
+        }
+        ensure!(
+            folders.len() == 1,
+            "a release archive holds one folder, and this holds {}",
+            folders.len()
+        );
+        self.complete.extend(sources::COMPILER);
+        if folders.contains(&folder_name(SOURCE)) {
+            self.complete.extend(sources::SEED);
+        } else {
+            ensure!(self.compiler.is_some(), "it has no {COMPILER}");
+        }
+        Ok(())
+    }
+
+    /// Fails unless the download is `built`, or an archive of that and of files in the checkout at `root`.
+    pub fn check(&self, root: &Path, built: &Path) -> Result<()> {
+        let built = fs::read(built)?;
+        let mut faults = Vec::new();
+        faults.extend(
+            self.compiler
+                .iter()
+                .filter(|bytes| **bytes != built)
+                .map(|bytes| explain(bytes, &built)),
+        );
+        for (name, content) in &self.files {
+            let ours = root.join(name);
+            let ours = fs::read_link(&ours)
+                .map(Content::Link)
+                .or_else(|_| hash::file(&ours).map(Content::Sha256));
+            match ours {
+                Ok(ours) if ours == *content => {}
+                Ok(_) => faults.push(format!("{} differs", name.display())),
+                Err(_) => faults.push(format!("{} is not in the source", name.display())),
+            }
+        }
+        let names: BTreeSet<_> = self.files.iter().map(|(name, _)| name).collect();
+        for file in sources::list(root, &self.complete)?
+            .iter()
+            .filter(|file| !names.contains(file))
+        {
+            faults.push(format!("{} is missing", file.display()));
+        }
+        ensure!(
+            faults.is_empty(),
+            "{} states this source's version, {VERSION}, but has other bytes\n  {}\n\
+             It was built from another commit, or it was altered.",
+            self.path.display(),
+            faults.join("\n  ")
+        );
+        Ok(())
+    }
+}
+
+fn explain(downloaded: &[u8], built: &[u8]) -> String {
+    if memmem::find(downloaded, built).is_some_and(|offset| offset > 0) {
+        "it carries the right compiler inside a launcher, as `cargo install` makes; a launcher cannot be verified".into()
+    } else {
+        format!(
+            "in the compiler, {}",
+            difference::between(downloaded, built)
+        )
+    }
+}
+
+fn require_this_version(version: &str) -> Result<()> {
+    ensure!(
+        version == VERSION,
+        "it is another version: Osier {version}, where this source is {VERSION}\n\
+         Check out the source of {version} to verify it."
+    );
+    Ok(())
+}
+
+fn folder_version(folder: &str) -> Option<&str> {
+    let rest = folder.strip_prefix("osier-")?;
+    [SOURCE, host::TARGET]
+        .iter()
+        .find_map(|target| rest.strip_suffix(target)?.strip_suffix('-'))
+}
+
+/// Finds the text that `--version` prints: `osier VERSION (IR format`.
+fn stated_version(compiler: &[u8]) -> Option<&str> {
+    memmem::find_iter(compiler, " (IR format").find_map(|end| {
+        let is_version = |byte: &&u8| byte.is_ascii_alphanumeric() || b".-+".contains(byte);
+        let start = end - compiler[..end].iter().rev().take_while(is_version).count();
+        let is_stated = start < end && compiler[..start].ends_with(b"osier ");
+        str::from_utf8(&compiler[start..end])
+            .ok()
+            .filter(|_| is_stated)
+    })
+}
