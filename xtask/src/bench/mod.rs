@@ -1,0 +1,79 @@
+//! `cargo xtask bench`: Osier beside its peers, in one run, with the outputs checked against each other.
+
+mod compile;
+mod generator;
+mod run_time;
+
+use anyhow::{Context, Result};
+use osier_bootstrap::host::find_program;
+use osier_bootstrap::process::{Measured, measure};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use tempfile::TempDir;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    /// How long builds take
+    Compile,
+    /// How long the built programs take
+    Run,
+}
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Run only this part
+    part: Option<Part>,
+    /// The sizes of the generated program
+    #[arg(long, value_delimiter = ',', default_value = "10000,100000")]
+    lines: Vec<usize>,
+    /// Also time `--release` and `gcc -O2` on the generated program, which takes a minute
+    #[arg(long)]
+    optimisers: bool,
+    /// Also run the programs in the interpreter, which takes a minute or two
+    #[arg(long)]
+    interpreter: bool,
+    /// Time this compiler, and not stage3
+    #[arg(long)]
+    osier: Option<PathBuf>,
+}
+
+struct Bench {
+    osier: PathBuf,
+    scratch: TempDir,
+}
+
+pub fn run(root: &Path, options: Options) -> Result<()> {
+    let osier = match options.osier {
+        Some(osier) => osier,
+        None => osier_bootstrap::ensure(root)?.stage3,
+    };
+    let bench = Bench { osier, scratch: TempDir::new()? };
+    if options.part != Some(Part::Run) {
+        compile::run(&bench, &options.lines, options.optimisers)?;
+    }
+    if options.part != Some(Part::Compile) {
+        run_time::run(&bench, &root.join("xtask/programs"), options.interpreter)?;
+    }
+    Ok(())
+}
+
+impl Bench {
+    fn path(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    fn tool(&self, name: &str) -> Result<PathBuf> {
+        find_program(name).with_context(|| format!("the benchmark compares with `{name}`, which is not on the PATH"))
+    }
+
+    /// The run with the median time.
+    fn time(&self, command: &mut Command, runs: usize) -> Result<Measured> {
+        let mut all = (0..runs).map(|_| measure(command)).collect::<Result<Vec<_>>>()?;
+        all.sort_by_key(|measured| measured.wall);
+        Ok(all.swap_remove(runs / 2))
+    }
+}
+
+fn output_of(program: &Path) -> Result<String> {
+    Ok(measure(&mut Command::new(program))?.stdout)
+}
