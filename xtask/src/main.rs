@@ -1,5 +1,6 @@
 //! `cargo xtask`: the command line of the bootstrap library.
 
+mod bench;
 mod tasks;
 
 use anyhow::Result;
@@ -17,6 +18,8 @@ enum Task {
     Verify(tasks::Verify),
     /// Hold the compiler's memory to the budgets in bootstrap/budgets.toml
     Memory(tasks::Memory),
+    /// Time builds beside tcc and gcc, and the built programs beside gcc -O2's
+    Bench(bench::Options),
     /// Package the current commit into target/dist
     Dist(tasks::Dist),
 }
@@ -26,6 +29,7 @@ fn run(task: Task, root: &Path) -> Result<()> {
         Task::Bootstrap(task) => task.run(root),
         Task::Verify(task) => task.run(root),
         Task::Memory(task) => task.run(root),
+        Task::Bench(options) => bench::run(root, options),
         Task::Dist(task) => task.run(root),
     }
 }

@@ -12,7 +12,9 @@ const INTEGERS: [(&str, i128, i128); 8] = [
     ("u32", 0, u32::MAX as i128),
     ("u64", 0, u64::MAX as i128),
 ];
-const NUMBERS: [&str; 10] = ["i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "f64"];
+const NUMBERS: [&str; 10] = [
+    "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "f64",
+];
 
 const PRELUDE: &str = "struct Noisy { id: i64 }
 impl Drop for Noisy { fn drop(&mut self) { println(f\"drop {self.id}\"); } }
@@ -60,7 +62,11 @@ struct Generator {
 }
 
 pub fn generate(seed: u64) -> String {
-    let mut generator = Generator { text: PRELUDE.into(), state: seed, ..Generator::default() };
+    let mut generator = Generator {
+        text: PRELUDE.into(),
+        state: seed,
+        ..Generator::default()
+    };
     generator.calm = [24, 300, 4000][generator.below(3)];
     for _ in 0..2 + generator.below(4) {
         generator.function();
@@ -92,13 +98,22 @@ impl Generator {
 
     fn declare(&mut self, ty: &'static str, is_mutable: bool) -> String {
         self.names += 1;
-        self.variables.push(Variable { name: format!("v{}", self.names), ty, is_mutable });
+        self.variables.push(Variable {
+            name: format!("v{}", self.names),
+            ty,
+            is_mutable,
+        });
         format!("v{}", self.names)
     }
 
     fn literal(&mut self, ty: &str) -> String {
         let Some(&(_, least, most)) = INTEGERS.iter().find(|integer| integer.0 == ty) else {
-            return format!("({}{ty})", self.pick(&["0.0", "-0.0", "1.0", "-1.0", "0.1", "2.5", "-300.75", "1e10", "1e19", "-3e30"]));
+            return format!(
+                "({}{ty})",
+                self.pick(&[
+                    "0.0", "-0.0", "1.0", "-1.0", "0.1", "2.5", "-300.75", "1e10", "1e19", "-3e30"
+                ])
+            );
         };
         let value = match self.below(6) {
             0 => self.pick(&[least, least + 1, most, most - 1, most / 2 + 1]),
@@ -115,11 +130,21 @@ impl Generator {
     }
 
     fn place(&mut self, ty: &'static str, is_written: bool) -> Option<String> {
-        let variables = self.variables.iter().filter(|variable| variable.ty == ty && (variable.is_mutable || !is_written));
+        let variables = self
+            .variables
+            .iter()
+            .filter(|variable| variable.ty == ty && (variable.is_mutable || !is_written));
         let mut places: Vec<String> = variables.map(|variable| variable.name.clone()).collect();
-        places.extend(PLACES.iter().filter(|place| place.1 == ty).map(|place| place.0.into()));
+        places.extend(
+            PLACES
+                .iter()
+                .filter(|place| place.1 == ty)
+                .map(|place| place.0.into()),
+        );
         match ty {
-            "i32" => places.extend(["state.cells", "cells"].map(|array| format!("{array}[{}]", self.index(5)))),
+            "i32" => places.extend(
+                ["state.cells", "cells"].map(|array| format!("{array}[{}]", self.index(5))),
+            ),
             "i64" => places.push(format!("state.list[{}]", self.index(6))),
             _ => {}
         }
@@ -127,7 +152,12 @@ impl Generator {
     }
 
     fn index(&mut self, length: usize) -> String {
-        let counters: Vec<String> = self.variables.iter().filter(|variable| variable.ty == "i64").map(|variable| variable.name.clone()).collect();
+        let counters: Vec<String> = self
+            .variables
+            .iter()
+            .filter(|variable| variable.ty == "i64")
+            .map(|variable| variable.name.clone())
+            .collect();
         if counters.is_empty() {
             return self.below(length).to_string();
         }
@@ -140,32 +170,83 @@ impl Generator {
 
     fn number(&mut self, ty: &'static str, depth: usize) -> String {
         if depth == 0 || self.below(5) == 0 {
-            return self.place(ty, false).filter(|_| self.below(4) > 0).unwrap_or_else(|| self.literal(ty));
+            return self
+                .place(ty, false)
+                .filter(|_| self.below(4) > 0)
+                .unwrap_or_else(|| self.literal(ty));
         }
-        let (a, b, depth) = (self.number(ty, depth - 1), self.number(ty, depth - 1), depth - 1);
+        let (a, b, depth) = (
+            self.number(ty, depth - 1),
+            self.number(ty, depth - 1),
+            depth - 1,
+        );
         let other = self.pick(&NUMBERS);
         match self.below(12) {
             0 | 1 => format!("({} as {ty})", self.number(other, depth)),
             2 => format!("(if {} {{ {a} }} else {{ {b} }})", self.condition(depth)),
-            3 => format!("(match shape {{ Byte(byte) => byte as {ty}, Pair(1..=9, _) | Empty => {a}, Pair(_, wide) => wide as {ty}, _ => {b} }})"),
+            3 => format!(
+                "(match shape {{ Byte(byte) => byte as {ty}, Pair(1..=9, _) | Empty => {a}, Pair(_, wide) => wide as {ty}, _ => {b} }})"
+            ),
             _ if ty.starts_with('f') => format!("({a} {} {b})", self.pick(&["+", "-", "*", "/"])),
-            4 => format!("{a}.{}({b})", self.pick(&["min", "max", "saturating_add", "saturating_sub"])),
-            5 => format!("{a}.{}({b}).unwrap_or({})", self.pick(&["checked_add", "checked_mul", "checked_div"]), self.literal(ty)),
-            6 => format!("({a} {} {})", self.pick(&["/", "%"]), self.pick(&[1, 2, 3, 7, 8, 10, 64, 100, 127])),
-            7 => format!("({a} {} ({} & 7))", self.pick(&["<<", ">>"]), self.number("u8", depth)),
-            _ if self.below(self.calm / 4) == 0 => format!("({} {} {})", self.opaque(ty, depth), self.pick(&["+", "-", "*", "/", "%", "<<", ">>"]), self.opaque(ty, 0)),
+            4 => format!(
+                "{a}.{}({b})",
+                self.pick(&["min", "max", "saturating_add", "saturating_sub"])
+            ),
+            5 => format!(
+                "{a}.{}({b}).unwrap_or({})",
+                self.pick(&["checked_add", "checked_mul", "checked_div"]),
+                self.literal(ty)
+            ),
+            6 => format!(
+                "({a} {} {})",
+                self.pick(&["/", "%"]),
+                self.pick(&[1, 2, 3, 7, 8, 10, 64, 100, 127])
+            ),
+            7 => format!(
+                "({a} {} ({} & 7))",
+                self.pick(&["<<", ">>"]),
+                self.number("u8", depth)
+            ),
+            _ if self.below(self.calm / 4) == 0 => format!(
+                "({} {} {})",
+                self.opaque(ty, depth),
+                self.pick(&["+", "-", "*", "/", "%", "<<", ">>"]),
+                self.opaque(ty, 0)
+            ),
             8 => format!("((id({a}) & 7) {} ({b} & 15))", self.pick(&["+", "*"])),
-            _ => format!("({a} {} {b})", self.pick(&["+%", "-%", "*%", "&", "|", "^"])),
+            _ => format!(
+                "({a} {} {b})",
+                self.pick(&["+%", "-%", "*%", "&", "|", "^"])
+            ),
         }
     }
 
     fn condition(&mut self, depth: usize) -> String {
         let ty = self.pick(&NUMBERS);
         match self.below(if depth == 0 { 4 } else { 7 }) {
-            4 => format!("({} && {})", self.condition(depth - 1), self.condition(depth - 1)),
-            5 => format!("({} || !{})", self.condition(depth - 1), self.condition(depth - 1)),
-            6 => self.pick(&["(shape is Empty)", "(record == state.record)", "(shape is (Real(_) | Byte(0..)))"]).into(),
-            _ => format!("({} {} {})", self.number(ty, depth), self.pick(&["==", "!=", "<", "<=", ">", ">="]), self.number(ty, depth.min(1))),
+            4 => format!(
+                "({} && {})",
+                self.condition(depth - 1),
+                self.condition(depth - 1)
+            ),
+            5 => format!(
+                "({} || !{})",
+                self.condition(depth - 1),
+                self.condition(depth - 1)
+            ),
+            6 => self
+                .pick(&[
+                    "(shape is Empty)",
+                    "(record == state.record)",
+                    "(shape is (Real(_) | Byte(0..)))",
+                ])
+                .into(),
+            _ => format!(
+                "({} {} {})",
+                self.number(ty, depth),
+                self.pick(&["==", "!=", "<", "<=", ">", ">="]),
+                self.number(ty, depth.min(1))
+            ),
         }
     }
 
@@ -175,13 +256,28 @@ impl Generator {
             1 => format!("Byte({})", self.number("i8", 1)),
             2 => format!("Pair({}, {})", self.number("u16", 1), self.number("i64", 1)),
             3 => format!("Real({})", self.number("f32", 1)),
-            _ => format!("Whole(Record {{ half: {}, ..record }})", self.number("i16", 1)),
+            _ => format!(
+                "Whole(Record {{ half: {}, ..record }})",
+                self.number("i16", 1)
+            ),
         }
     }
 
     fn call(&mut self, index: usize, state: &str) -> String {
-        let args: Vec<String> = self.functions[index].0.clone().into_iter().map(|ty| self.number(ty, 1)).collect();
-        format!("{{ let args = ({},); f{index}({state}, record, shape, {}) }}", args.join(", "), (0..args.len()).map(|at| format!("args.{at}")).collect::<Vec<_>>().join(", "))
+        let args: Vec<String> = self.functions[index]
+            .0
+            .clone()
+            .into_iter()
+            .map(|ty| self.number(ty, 1))
+            .collect();
+        format!(
+            "{{ let args = ({},); f{index}({state}, record, shape, {}) }}",
+            args.join(", "),
+            (0..args.len())
+                .map(|at| format!("args.{at}"))
+                .collect::<Vec<_>>()
+                .join(", ")
+        )
     }
 
     fn block(&mut self, depth: usize) {
@@ -200,7 +296,15 @@ impl Generator {
                 format!("let mut {}: {ty} = {value};", self.declare(ty, true))
             }
             2..=4 => match self.place(ty, true) {
-                Some(place) => format!("{place} {}= {};", if ty.starts_with('f') { "" } else { self.pick(&["", "+%", "^"]) }, self.number(ty, 2)),
+                Some(place) => format!(
+                    "{place} {}= {};",
+                    if ty.starts_with('f') {
+                        ""
+                    } else {
+                        self.pick(&["", "+%", "^"])
+                    },
+                    self.number(ty, 2)
+                ),
                 None => return,
             },
             5 => format!("println(f\"{{{}:?}}\");", self.number(ty, 2)),
@@ -210,15 +314,35 @@ impl Generator {
                 2 => "if let Whole(inner) = shape { state.record = inner; }".into(),
                 _ => format!("shape = {};", self.shape()),
             },
-            7 => format!("let noisy = Noisy {{ id: {} }}; if {} {{ drop(noisy); }}", self.number("i64", 1), self.condition(1)),
+            7 => format!(
+                "let noisy = Noisy {{ id: {} }}; if {} {{ drop(noisy); }}",
+                self.number("i64", 1),
+                self.condition(1)
+            ),
             8 if !self.functions.is_empty() && self.loops < 2 => {
                 let index = self.below(self.functions.len());
                 let call = self.call(index, "state");
-                format!("let {} = {call};", self.declare(self.functions[index].1, false))
+                format!(
+                    "let {} = {call};",
+                    self.declare(self.functions[index].1, false)
+                )
             }
-            9 => format!("{{ let new = {}; let old = swap_in(&mut {}, new); record.wide ^= old; }}", self.number("i64", 1), self.place("i64", true).unwrap()),
-            8 | 10 if self.loops > 0 => format!("if {} {{ {}; }}", self.condition(1), self.pick(&["break", "continue"])),
-            8 | 10 => format!("if {} && {} {{ return {}; }}", self.condition(1), self.condition(1), self.number(self.result, 1)),
+            9 => format!(
+                "{{ let new = {}; let old = swap_in(&mut {}, new); record.wide ^= old; }}",
+                self.number("i64", 1),
+                self.place("i64", true).unwrap()
+            ),
+            8 | 10 if self.loops > 0 => format!(
+                "if {} {{ {}; }}",
+                self.condition(1),
+                self.pick(&["break", "continue"])
+            ),
+            8 | 10 => format!(
+                "if {} && {} {{ return {}; }}",
+                self.condition(1),
+                self.condition(1),
+                self.number(self.result, 1)
+            ),
             11 | 12 => return self.choice(depth - 1),
             13 => return self.selection(depth - 1),
             _ => return self.repetition(depth - 1),
@@ -240,7 +364,11 @@ impl Generator {
     fn selection(&mut self, depth: usize) {
         let value = self.number("u8", 2);
         self.line(format!("match {value} % 16 {{"));
-        for pattern in ["0 | 9", "1..=3", "5", "12.."].into_iter().take(1 + self.below(4)).chain(["_"]) {
+        for pattern in ["0 | 9", "1..=3", "5", "12.."]
+            .into_iter()
+            .take(1 + self.below(4))
+            .chain(["_"])
+        {
             self.line(format!("{pattern} => {{"));
             self.block(depth);
             self.line("}");
@@ -249,13 +377,20 @@ impl Generator {
     }
 
     fn repetition(&mut self, depth: usize) {
-        let (start, end) = (self.below(3), format!("({} % 7) as i64", self.number("u8", 1)));
+        let (start, end) = (
+            self.below(3),
+            format!("({} % 7) as i64", self.number("u8", 1)),
+        );
         let counter = self.declare("i64", false);
         let head = match self.below(6) {
             0 => format!("for {counter} in ({start}..{end}).rev() {{"),
             1 => format!("for {counter} in {start}..={end} {{"),
-            2 => format!("for {counter} in state.list.clone().iter().map(|cell| *cell & 7).filter(|cell| *cell != 3) {{"),
-            3 => format!("let mut left = {end}; while left > 0 {{ left -= 1; let {counter} = left;"),
+            2 => format!(
+                "for {counter} in state.list.clone().iter().map(|cell| *cell & 7).filter(|cell| *cell != 3) {{"
+            ),
+            3 => {
+                format!("let mut left = {end}; while left > 0 {{ left -= 1; let {counter} = left;")
+            }
             _ => format!("for {counter} in {start}..{end} {{"),
         };
         self.line(head);
@@ -268,16 +403,30 @@ impl Generator {
 
     fn function(&mut self) {
         let most = self.pick(&[2, 4, 14]);
-        let params: Vec<&str> = (0..1 + self.below(most)).map(|_| self.pick(&NUMBERS)).collect();
+        let params: Vec<&str> = (0..1 + self.below(most))
+            .map(|_| self.pick(&NUMBERS))
+            .collect();
         self.variables.clear();
         self.result = self.pick(&NUMBERS);
-        let written: Vec<String> = params.iter().map(|ty| format!("mut {}: {ty}", self.declare(ty, true))).collect();
-        self.line(format!("fn f{}(state: &mut State, mut record: Record, mut shape: Shape, {}) -> {} {{", self.functions.len(), written.join(", "), self.result));
+        let written: Vec<String> = params
+            .iter()
+            .map(|ty| format!("mut {}: {ty}", self.declare(ty, true)))
+            .collect();
+        self.line(format!(
+            "fn f{}(state: &mut State, mut record: Record, mut shape: Shape, {}) -> {} {{",
+            self.functions.len(),
+            written.join(", "),
+            self.result
+        ));
         self.line("let mut cells = state.cells;");
         for _ in 0..2 + self.below(6) {
             self.statement(3);
         }
-        let shown: Vec<String> = self.variables.iter().map(|variable| format!("{{{}:?}}", variable.name)).collect();
+        let shown: Vec<String> = self
+            .variables
+            .iter()
+            .map(|variable| format!("{{{}:?}}", variable.name))
+            .collect();
         if self.below(2) == 0 {
             self.line(format!("println(f\"{} {{shape:?}}\");", shown.join(" ")));
         }

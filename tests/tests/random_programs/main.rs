@@ -15,14 +15,35 @@ struct Behaviour(Option<i32>, String, Vec<String>);
 fn observe(command: &mut Command) -> Behaviour {
     let output = command.output().unwrap();
     let errors = String::from_utf8_lossy(&output.stderr);
-    let panic = errors.lines().skip_while(|line| !line.starts_with("panic")).take(2).map(String::from).collect();
-    Behaviour(output.status.code(), String::from_utf8_lossy(&output.stdout).into(), panic)
+    let panic = errors
+        .lines()
+        .skip_while(|line| !line.starts_with("panic"))
+        .take(2)
+        .map(String::from)
+        .collect();
+    Behaviour(
+        output.status.code(),
+        String::from_utf8_lossy(&output.stdout).into(),
+        panic,
+    )
 }
 
 fn built(source: &Path, flags: &[&str]) -> Behaviour {
     let program = source.with_extension("");
-    let build = Command::new(osier_tests::osier()).arg("build").arg(source).args(flags).arg("-o").arg(&program).output().unwrap();
-    assert!(build.status.success(), "{} {flags:?}: {}", source.display(), String::from_utf8_lossy(&build.stderr));
+    let build = Command::new(osier_tests::osier())
+        .arg("build")
+        .arg(source)
+        .args(flags)
+        .arg("-o")
+        .arg(&program)
+        .output()
+        .unwrap();
+    assert!(
+        build.status.success(),
+        "{} {flags:?}: {}",
+        source.display(),
+        String::from_utf8_lossy(&build.stderr)
+    );
     observe(&mut Command::new(program))
 }
 
@@ -36,7 +57,12 @@ fn development_and_release_builds_agree() {
         let source = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random_{seed}.osr"));
         std::fs::write(&source, generator::generate(seed)).unwrap();
         let development = built(&source, &[]);
-        assert_eq!(development, built(&source, &["--release"]), "{}", source.display());
+        assert_eq!(
+            development,
+            built(&source, &["--release"]),
+            "{}",
+            source.display()
+        );
         match development.0 {
             Some(0) => finished += 1,
             Some(101) => panicked += 1,
@@ -46,5 +72,8 @@ fn development_and_release_builds_agree() {
         std::fs::remove_file(source).unwrap();
     }
     println!("{finished} programs finished and {panicked} panicked");
-    assert!(finished > 0 && panicked > 0, "the programs are all of one kind");
+    assert!(
+        finished > 0 && panicked > 0,
+        "the programs are all of one kind"
+    );
 }

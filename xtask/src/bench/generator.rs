@@ -7,7 +7,9 @@ use std::fmt::Write;
 
 const FIELDS: [&str; 5] = ["count", "total", "limit", "weight", "offset"];
 const VARIANTS: [&str; 5] = ["Idle", "Reading", "Writing", "Waiting", "Closed"];
-const VARIABLES: [&str; 8] = ["value", "score", "level", "delta", "width", "depth", "carry", "phase"];
+const VARIABLES: [&str; 8] = [
+    "value", "score", "level", "delta", "width", "depth", "carry", "phase",
+];
 const VERBS: [&str; 6] = ["update", "measure", "combine", "adjust", "rank", "settle"];
 const GROUPS_PER_CHAPTER: usize = 20;
 
@@ -32,7 +34,10 @@ struct Generator {
 
 /// A program of at least `lines` lines, which prints one checksum.
 pub fn generate(seed: u64, lines: usize) -> Program {
-    let mut generator = Generator { state: seed, ..Generator::default() };
+    let mut generator = Generator {
+        state: seed,
+        ..Generator::default()
+    };
     generator.program.c.push_str("#include <stdio.h>\n");
     let mut chapters = Vec::new();
     while generator.lines < lines {
@@ -64,7 +69,11 @@ impl Generator {
     }
 
     fn line(&mut self, osier: &str, c: &str) {
-        let (indent, c) = ("    ".repeat(self.indent), c.replace("record.", "record->").replace("items.len()", "items_len"));
+        let (indent, c) = (
+            "    ".repeat(self.indent),
+            c.replace("record.", "record->")
+                .replace("items.len()", "items_len"),
+        );
         writeln!(self.program.osier, "{indent}{osier}").expect("a string takes any text");
         writeln!(self.program.c, "{indent}{c}").expect("a string takes any text");
         self.lines += 1;
@@ -89,9 +98,14 @@ impl Generator {
     }
 
     fn sequence(&mut self, name: &str, parts: &[String]) {
-        self.open(&format!("fn {name}(mut sum: int) -> int"), &format!("static long {name}(long sum)"));
+        self.open(
+            &format!("fn {name}(mut sum: int) -> int"),
+            &format!("static long {name}(long sum)"),
+        );
         for part in parts {
-            self.same(&format!("sum = (sum * 31 + {part}(sum & 65535)) % 1000003;"));
+            self.same(&format!(
+                "sum = (sum * 31 + {part}(sum & 65535)) % 1000003;"
+            ));
         }
         self.line("sum", "return sum;");
         self.close();
@@ -101,15 +115,23 @@ impl Generator {
     fn group(&mut self) -> String {
         self.group += 1;
         let group = self.group;
-        self.open(&format!("struct Record{group}"), &format!("struct Record{group}"));
+        self.open(
+            &format!("struct Record{group}"),
+            &format!("struct Record{group}"),
+        );
         for field in FIELDS {
             self.line(&format!("{field}: int,"), &format!("long {field};"));
         }
         self.close_with("}", "};");
         self.same("");
-        let prefixed = VARIANTS.map(|variant| format!("{variant}{group}")).join(", ");
+        let prefixed = VARIANTS
+            .map(|variant| format!("{variant}{group}"))
+            .join(", ");
         self.line("@derive(Clone, Copy)", "");
-        self.line(&format!("enum Mode{group} {{ {} }}", VARIANTS.join(", ")), &format!("enum Mode{group} {{ {prefixed} }};"));
+        self.line(
+            &format!("enum Mode{group} {{ {} }}", VARIANTS.join(", ")),
+            &format!("enum Mode{group} {{ {prefixed} }};"),
+        );
         self.callable.clear();
         let names: Vec<String> = VERBS.iter().map(|verb| format!("{verb}_{group}")).collect();
         for (index, name) in names.iter().enumerate() {
@@ -123,15 +145,24 @@ impl Generator {
 
     fn runner(&mut self, functions: &[String]) -> String {
         let (group, name) = (self.group, format!("run_{}", self.group));
-        self.open(&format!("fn {name}(mut sum: int) -> int"), &format!("static long {name}(long sum)"));
+        self.open(
+            &format!("fn {name}(mut sum: int) -> int"),
+            &format!("static long {name}(long sum)"),
+        );
         let values = FIELDS.map(|field| (field, self.below(1000)));
-        let (named, listed) = (values.map(|(field, value)| format!("{field}: {value}")), values.map(|(_, value)| value.to_string()));
+        let (named, listed) = (
+            values.map(|(field, value)| format!("{field}: {value}")),
+            values.map(|(_, value)| value.to_string()),
+        );
         self.line(
             &format!("let mut state = Record{group} {{ {} }};", named.join(", ")),
             &format!("struct Record{group} state = {{ {} }};", listed.join(", ")),
         );
         let items = [(); 8].map(|()| self.below(1000).to_string()).join(", ");
-        self.line(&format!("let mut data = [{items}];"), &format!("long data[] = {{ {items} }};"));
+        self.line(
+            &format!("let mut data = [{items}];"),
+            &format!("long data[] = {{ {items} }};"),
+        );
         for function in functions {
             let mode = self.pick(&VARIANTS);
             self.line(
@@ -139,7 +170,10 @@ impl Generator {
                 &format!("sum = {function}(&state, data, 8, {mode}{group}, sum);"),
             );
         }
-        self.line("sum + state.total + data[0]", "return sum + state.total + data[0];");
+        self.line(
+            "sum + state.total + data[0]",
+            "return sum + state.total + data[0];",
+        );
         self.close();
         self.same("");
         name
@@ -154,15 +188,25 @@ impl Generator {
         self.variables = vec![("input".into(), false)];
         for name in &VARIABLES[..2 + self.below(3)] {
             let value = self.bounded();
-            self.line(&format!("let mut {name} = {value};"), &format!("long {name} = {value};"));
+            self.line(
+                &format!("let mut {name} = {value};"),
+                &format!("long {name} = {value};"),
+            );
             self.variables.push((name.to_string(), true));
         }
         for _ in 0..3 + self.below(4) {
             self.statement(0);
         }
         self.selection();
-        let variables: Vec<&str> = self.variables.iter().map(|variable| variable.0.as_str()).collect();
-        let result = format!("({} + record.count + items[0]) & 65535", variables.join(" + "));
+        let variables: Vec<&str> = self
+            .variables
+            .iter()
+            .map(|variable| variable.0.as_str())
+            .collect();
+        let result = format!(
+            "({} + record.count + items[0]) & 65535",
+            variables.join(" + ")
+        );
         self.line(&result, &format!("return {result};"));
         self.close();
         self.same("");
@@ -199,7 +243,8 @@ impl Generator {
             0 => format!("record.{}", self.pick(&FIELDS)),
             1 => format!("items[{} % items.len()]", self.variable()),
             _ => {
-                let index = 1 + self.below(self.variables.iter().filter(|variable| variable.1).count());
+                let index =
+                    1 + self.below(self.variables.iter().filter(|variable| variable.1).count());
                 self.variables[index].0.clone()
             }
         };
@@ -229,7 +274,12 @@ impl Generator {
                 );
             }
             7..=9 => {
-                let condition = format!("{} {} {}", self.variable(), self.pick(&["<", ">", "<=", "!="]), self.atom());
+                let condition = format!(
+                    "{} {} {}",
+                    self.variable(),
+                    self.pick(&["<", ">", "<=", "!="]),
+                    self.atom()
+                );
                 self.open(&format!("if {condition}"), &format!("if ({condition})"));
                 self.block(depth, None);
                 if self.below(2) == 0 {
@@ -241,8 +291,15 @@ impl Generator {
             }
             10 | 11 => {
                 let counter = ["index", "inner"][depth];
-                let end = if self.below(2) == 0 { "items.len()".into() } else { (2 + self.below(6)).to_string() };
-                self.open(&format!("for {counter} in 0..{end}"), &format!("for (long {counter} = 0; {counter} < {end}; {counter}++)"));
+                let end = if self.below(2) == 0 {
+                    "items.len()".into()
+                } else {
+                    (2 + self.below(6)).to_string()
+                };
+                self.open(
+                    &format!("for {counter} in 0..{end}"),
+                    &format!("for (long {counter} = 0; {counter} < {end}; {counter}++)"),
+                );
                 self.block(depth, Some(counter.into()));
                 self.close();
             }
@@ -257,7 +314,10 @@ impl Generator {
         self.open("match mode", "switch (mode)");
         for variant in &VARIANTS[..2 + self.below(3)] {
             let assignment = self.assignment();
-            self.line(&format!("{variant} => {assignment},"), &format!("case {variant}{}: {assignment}; break;", self.group));
+            self.line(
+                &format!("{variant} => {assignment},"),
+                &format!("case {variant}{}: {assignment}; break;", self.group),
+            );
         }
         self.line("_ => {}", "default: break;");
         self.close();

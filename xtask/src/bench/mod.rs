@@ -47,7 +47,10 @@ pub fn run(root: &Path, options: Options) -> Result<()> {
         Some(osier) => osier,
         None => osier_bootstrap::ensure(root)?.stage3,
     };
-    let bench = Bench { osier, scratch: TempDir::new()? };
+    let bench = Bench {
+        osier,
+        scratch: TempDir::new()?,
+    };
     if options.part != Some(Part::Run) {
         compile::run(&bench, &options.lines, options.optimisers)?;
     }
@@ -63,12 +66,16 @@ impl Bench {
     }
 
     fn tool(&self, name: &str) -> Result<PathBuf> {
-        find_program(name).with_context(|| format!("the benchmark compares with `{name}`, which is not on the PATH"))
+        find_program(name).with_context(|| {
+            format!("the benchmark compares with `{name}`, which is not on the PATH")
+        })
     }
 
     /// The run with the median time.
     fn time(&self, command: &mut Command, runs: usize) -> Result<Measured> {
-        let mut all = (0..runs).map(|_| measure(command)).collect::<Result<Vec<_>>>()?;
+        let mut all = (0..runs)
+            .map(|_| measure(command))
+            .collect::<Result<Vec<_>>>()?;
         all.sort_by_key(|measured| measured.wall);
         Ok(all.swap_remove(runs / 2))
     }
