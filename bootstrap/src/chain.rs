@@ -3,7 +3,7 @@
 use crate::process::measure;
 use crate::store::{Step, Store};
 use crate::{Route, difference, hash, sources};
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -89,11 +89,7 @@ impl<'a> Chain<'a> {
                     let mut command = command(output);
                     (self.disturb)(&mut command);
                     let measured = measure(&mut command)?;
-                    let unchanged = sources::hash(self.root, sources::COMPILER)? == sources;
-                    ensure!(
-                        unchanged,
-                        "the sources changed during the build; run it again"
-                    );
+                    sources::require_unchanged(self.root, sources::COMPILER, &sources)?;
                     Ok(measured)
                 },
             )

@@ -49,6 +49,7 @@ pub fn build(root: &Path, target_folder: Option<&Path>, store: &Store) -> Result
                 &["build", "--message-format=json-render-diagnostics"],
             )?;
         }
+        sources::require_unchanged(root, sources::SEED, &sources)?;
         fs::copy(executable(&run)?, output)?;
         Ok(run)
     })?;

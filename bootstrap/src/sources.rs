@@ -1,7 +1,7 @@
 //! The files that the stages are built from.
 
 use crate::hash;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -49,4 +49,13 @@ pub fn hash(root: &Path, folders: &[&str]) -> Result<String> {
         parts.push(file.into_os_string().into_encoded_bytes());
     }
     Ok(hash::parts(parts))
+}
+
+/// A stage built while its sources were edited belongs to neither the old ones nor the new.
+pub fn require_unchanged(root: &Path, folders: &[&str], before: &str) -> Result<()> {
+    ensure!(
+        hash(root, folders)? == before,
+        "the sources changed during the build; run it again"
+    );
+    Ok(())
 }
