@@ -1,9 +1,10 @@
 //! The bootstrap: seed, stage1, stage2, stage3, and the check that the last two are the same bytes.
 
 use crate::process::measure;
-use crate::store::{Step, Store};
+use crate::store::{Stage, Step, Store};
 use crate::{Route, difference, hash, sources};
 use anyhow::{Result, bail};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -31,14 +32,10 @@ pub struct Chain<'a> {
     pub disturb: fn(&mut Command),
 }
 
-/// The command by which `compiler` builds the whole compiler from the sources at `root`.
-pub fn build_compiler(compiler: &Path, root: &Path, output: &Path) -> Command {
+/// The command by which `compiler` builds the whole compiler from the sources at `root`, less its `-o`.
+pub fn build_compiler(compiler: &Path, root: &Path) -> Command {
     let mut command = Command::new(compiler);
-    command
-        .current_dir(root)
-        .args(BUILD_COMPILER)
-        .arg("-o")
-        .arg(output);
+    command.current_dir(root).args(BUILD_COMPILER);
     command
 }
 
@@ -46,12 +43,8 @@ pub fn build_compiler(compiler: &Path, root: &Path, output: &Path) -> Command {
 pub fn current_stage3(root: &Path, store: &Store) -> Result<Option<PathBuf>> {
     let sources = sources::hash(root, sources::COMPILER)?;
     let hash_of = |stage| {
-        Some(
-            store
-                .intact(stage, "osier")
-                .filter(|record| record.sources == sources)?
-                .sha256,
-        )
+        let record = store.intact(stage, "osier")?;
+        (record.sources == sources).then_some(record.sha256)
     };
     let is_current = hash_of("stage3").is_some_and(|stage3| hash_of("stage2") == Some(stage3));
     Ok(is_current.then(|| store.path("stage3", "osier")))
@@ -70,82 +63,92 @@ impl<'a> Chain<'a> {
 
     pub fn build(&self, store: &Store) -> Result<Stages> {
         let sources = sources::hash(self.root, sources::COMPILER)?;
-        let step = |name, builder: &str, tools: &str, command: &dyn Fn(&Path) -> Command| {
-            // The arguments are an input too; the output's path is not.
-            let template = command(Path::new("OUTPUT"));
-            let arguments = template
-                .get_args()
-                .map(|argument| argument.as_encoded_bytes());
-            let tools = hash::parts(arguments.chain([tools.as_bytes()]));
-            store.step(
-                &Step {
-                    name,
-                    file: "osier",
-                    builder,
-                    sources: &sources,
-                    tools: &tools,
-                },
-                |output| {
-                    let mut command = command(output);
-                    (self.disturb)(&mut command);
-                    let measured = measure(&mut command)?;
-                    sources::require_unchanged(self.root, sources::COMPILER, &sources)?;
-                    Ok(measured)
-                },
-            )
+        let run = Run {
+            chain: self,
+            store,
+            sources,
         };
-        let rebuild = |name, builder, (compiler, sha256): &(PathBuf, String)| {
-            step(name, builder, sha256, &|output| {
-                let mut command = build_compiler(compiler, self.root, output);
-                if let Some(jobs) = self.jobs {
-                    command.arg("--jobs").arg(jobs.to_string());
-                }
-                command
-            })
-        };
-
-        let builder = format!("seed, via {}", self.route);
-        let stage1 = step("stage1", &builder, &self.stage1_tools()?, &|output| {
-            self.build_stage1(output)
-        })?;
+        let stage1 = run.stage1()?;
         // A C compiler may report success for a file that it could not finish.
-        let stage2 = rebuild("stage2", "stage1", &stage1)
-            .or_else(|error| store.forget("stage1").and(Err(error)))?;
-        let stage3 = rebuild("stage3", "stage2", &stage2)?;
-        if stage2.1 != stage3.1 {
-            bail!(
-                "no fixed point: stage2 and stage3 differ\n{}",
-                difference::first(&stage2.0, &stage3.0)?
-            );
+        let stage2 = run
+            .next("stage2", &stage1)
+            .or_else(|error| store.forget(stage1.name).and(Err(error)))?;
+        let stage3 = run.next("stage3", &stage2)?;
+        if stage2.sha256 != stage3.sha256 {
+            let difference = difference::first(&stage2.path, &stage3.path)?;
+            bail!("no fixed point: stage2 and stage3 differ\n{difference}");
         }
         Ok(Stages {
             seed: self.seed.to_owned(),
-            stage1: stage1.0,
-            stage2: stage2.0,
-            stage3: stage3.0,
-            fixed_point: stage3.1,
+            stage1: stage1.path,
+            stage2: stage2.path,
+            stage3: stage3.path,
+            fixed_point: stage3.sha256,
         })
     }
+}
 
-    fn build_stage1(&self, output: &Path) -> Command {
-        let mut command = Command::new(self.seed);
-        match self.route {
-            Route::C(cc) => command.args(BUILD_STAGE1).arg("--cc").arg(cc),
-            Route::Interpreter => command
-                .arg("interpret")
-                .args(&BUILD_STAGE1[1..])
-                .arg("--")
-                .args(BUILD_STAGE1),
-        };
-        command.arg("-o").arg(output).current_dir(self.root);
-        command
+/// A chain at work on the sources that have this hash.
+struct Run<'a> {
+    chain: &'a Chain<'a>,
+    store: &'a Store,
+    sources: String,
+}
+
+impl Run<'_> {
+    fn stage1(&self) -> Result<Stage> {
+        let Chain {
+            root, seed, route, ..
+        } = *self.chain;
+        let mut command = Command::new(seed);
+        command.current_dir(root);
+        let mut tools = hash::file(seed)?;
+        match route {
+            Route::C(cc) => {
+                command.args(BUILD_STAGE1).arg("--cc").arg(cc);
+                tools += &hash::file(cc)?;
+            }
+            Route::Interpreter => {
+                command
+                    .arg("interpret")
+                    .args(&BUILD_STAGE1[1..])
+                    .arg("--")
+                    .args(BUILD_STAGE1);
+            }
+        }
+        self.step("stage1", &format!("seed, via {route}"), &tools, command)
     }
 
-    fn stage1_tools(&self) -> Result<String> {
-        let mut tools = vec![hash::file(self.seed)?];
-        if let Route::C(cc) = self.route {
-            tools.push(hash::file(cc)?);
+    fn next(&self, name: &'static str, builder: &Stage) -> Result<Stage> {
+        let mut command = build_compiler(&builder.path, self.chain.root);
+        if let Some(jobs) = self.chain.jobs {
+            command.arg("--jobs").arg(jobs.to_string());
         }
-        Ok(hash::parts(tools))
+        self.step(name, builder.name, &builder.sha256, command)
+    }
+
+    /// `command` lacks only its `-o`, and `tools` is the hash of the programs that it runs.
+    fn step(
+        &self,
+        name: &'static str,
+        builder: &str,
+        tools: &str,
+        mut command: Command,
+    ) -> Result<Stage> {
+        let arguments = command.get_args().map(OsStr::as_encoded_bytes);
+        let tools = &hash::parts(arguments.chain([tools.as_bytes()]));
+        let step = Step {
+            name,
+            file: "osier",
+            builder,
+            sources: &self.sources,
+            tools,
+        };
+        self.store.step(&step, |output| {
+            (self.chain.disturb)(&mut command);
+            let measured = measure(command.arg("-o").arg(output))?;
+            sources::require_unchanged(self.chain.root, sources::COMPILER, &self.sources)?;
+            Ok(measured)
+        })
     }
 }

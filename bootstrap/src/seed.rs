@@ -10,6 +10,8 @@ use std::process::Command;
 use std::{env, fs};
 use xshell::{Shell, cmd};
 
+const BUILD: &[&str] = &["build", "--message-format=json-render-diagnostics"];
+
 /// Builds the seed of the checkout at `root`, in `target_folder` or wherever Cargo would.
 pub fn build(root: &Path, target_folder: Option<&Path>, store: &Store) -> Result<PathBuf> {
     host::require_supported()?;
@@ -35,33 +37,25 @@ pub fn build(root: &Path, target_folder: Option<&Path>, store: &Store) -> Result
         sources: &sources,
         tools: &tools,
     };
-    let (seed, _) = store.step(&step, |output| {
-        let mut run = cargo(
-            &shell,
-            &["build", "--message-format=json-render-diagnostics"],
-        )?;
+    let seed = store.step(&step, |output| {
+        let mut run = cargo(&shell, BUILD)?;
         // Cargo goes by modification times, so it misses an edit that carries an old one.
         let built = hash::file(&executable(&run)?)?;
         if earlier.is_some_and(|record| record.sha256 == built) {
             cargo(&shell, &["clean"])?;
-            run = cargo(
-                &shell,
-                &["build", "--message-format=json-render-diagnostics"],
-            )?;
+            run = cargo(&shell, BUILD)?;
         }
         sources::require_unchanged(root, sources::SEED, &sources)?;
         fs::copy(executable(&run)?, output)?;
         Ok(run)
     })?;
-    Ok(seed)
+    Ok(seed.path)
 }
 
 fn cargo(shell: &Shell, arguments: &[&str]) -> Result<Measured> {
     let cargo = env::var_os("CARGO").unwrap_or("cargo".into());
-    measure(&mut Command::from(cmd!(
-        shell,
-        "{cargo} {arguments...} --locked --package osier-seed"
-    )))
+    let command = cmd!(shell, "{cargo} {arguments...} --locked -p osier-seed");
+    measure(&mut Command::from(command))
 }
 
 fn executable(build: &Measured) -> Result<PathBuf> {

@@ -20,12 +20,18 @@ pub struct Store {
 
 pub struct Step<'a> {
     /// The stage's folder, and its file's name in there.
-    pub name: &'a str,
+    pub name: &'static str,
     pub file: &'a str,
     pub builder: &'a str,
     /// The hash of the source files, and of every other input.
     pub sources: &'a str,
     pub tools: &'a str,
+}
+
+pub struct Stage {
+    pub name: &'static str,
+    pub path: PathBuf,
+    pub sha256: String,
 }
 
 /// What a stage was built from, and what came out.
@@ -93,26 +99,30 @@ impl Store {
         self.record(name).filter(|record| record.sha256 == found)
     }
 
-    /// Returns the stage's path and hash, after having `build` write it to a given path if it is out of date.
+    /// Returns the stage, after having `build` write it to a given path if it is out of date.
     pub fn step(
         &self,
         step: &Step,
         build: impl FnOnce(&Path) -> Result<Measured>,
-    ) -> Result<(PathBuf, String)> {
-        let path = self.path(step.name, step.file);
+    ) -> Result<Stage> {
+        let stage = |sha256| Stage {
+            name: step.name,
+            path: self.path(step.name, step.file),
+            sha256,
+        };
         self.progress.start(step.name, step.builder);
         if let Some(record) = self.intact(step.name, step.file)
             && (record.sources.as_str(), record.tools.as_str()) == (step.sources, step.tools)
         {
             self.progress.finish(None, &record.sha256);
-            return Ok((path, record.sha256));
+            return Ok(stage(record.sha256));
         }
         let (measured, sha256) = self
             .rebuild(step, build)
             .inspect_err(|_| self.progress.line("failed"))
             .with_context(|| format!("{} was not built", step.name))?;
         self.progress.finish(Some(&measured), &sha256);
-        Ok((path, sha256))
+        Ok(stage(sha256))
     }
 
     fn rebuild(

@@ -45,13 +45,12 @@ impl Meter<'_> {
 
     pub fn rebuild(&self, workload: &'static str, compiler: &Path) -> Result<Measurement> {
         let scratch = self.store.scratch()?;
-        let output = scratch.path().join("osier");
         let input = sources::hash(self.root, sources::COMPILER)?;
         measure(
             workload,
-            build_compiler(compiler, self.root, &output),
+            build_compiler(compiler, self.root),
             input,
-            &output,
+            scratch.path(),
         )
     }
 
@@ -60,14 +59,12 @@ impl Meter<'_> {
         let source = scratch.path().join("stress.osr");
         stress::write(&mut BufWriter::new(File::create(&source)?))?;
         let mut command = Command::new(compiler);
-        command
-            .current_dir(&scratch)
-            .args(["build", "stress.osr", "-o", "stress"]);
+        command.current_dir(&scratch).args(["build", "stress.osr"]);
         measure(
             "symbols-and-strings",
             command,
             hash::file(&source)?,
-            &scratch.path().join("stress"),
+            scratch.path(),
         )
     }
 }
@@ -76,10 +73,11 @@ fn measure(
     workload: &'static str,
     mut command: Command,
     input: String,
-    output: &Path,
+    scratch: &Path,
 ) -> Result<Measurement> {
+    let output = scratch.join("output");
     let compiler = hash::file(Path::new(command.get_program()))?;
-    let run = process::measure(command.args(["--jobs", "1", "--memory"]))
+    let run = process::measure(command.args(["--jobs", "1", "--memory", "-o"]).arg(&output))
         .with_context(|| format!("cannot measure {workload}"))?;
     let mut figures: Vec<_> = run.stderr.lines().filter_map(phase_row).collect();
     ensure!(
@@ -92,7 +90,7 @@ fn measure(
         figures,
         compiler,
         input,
-        output: hash::file(output)?,
+        output: hash::file(&output)?,
     })
 }
 

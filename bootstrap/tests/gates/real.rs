@@ -101,7 +101,13 @@ fn stage3_alone_rebuilds_itself() {
     );
     cmd!(shell, "cp {stage3} {copy}").read().unwrap();
     let output = folder.path().join("stage4");
-    process::measure(chain::build_compiler(&copy, root(), &output).env_clear()).unwrap();
+    process::measure(
+        chain::build_compiler(&copy, root())
+            .arg("-o")
+            .arg(&output)
+            .env_clear(),
+    )
+    .unwrap();
     assert_eq!(hash::file(&output).unwrap(), STAGES.fixed_point);
 }
 
