@@ -193,7 +193,9 @@ fn disturb(command: &mut Command) {
     // SAFETY: `umask` is a bare system call.
     unsafe {
         command.pre_exec(|| {
-            libc::umask(0o077);
+            if libc::umask(0o077) == 0o077 {
+                libc::umask(0o022);
+            }
             Ok(())
         });
     }

@@ -41,6 +41,7 @@ impl Toy {
             r#"#!/bin/sh
 [ "$1" = --version ] && echo "osier {VERSION} (IR format 1)" && exit
 source=$2
+case "$*" in *--jobs*) jobs=given;; esac
 while [ "$1" != -o ]; do shift; done
 out=$2
 echo {name} >> '{}'

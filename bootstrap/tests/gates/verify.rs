@@ -32,7 +32,7 @@ fn output_that_depends_on_the_surroundings_is_caught() {
         "umask",
         "echo $LC_ALL",
         "date -d @0",
-        r#"echo "$3""#,
+        "echo $jobs",
         "ls -U stdlib",
     ] {
         let toy = Toy::new();
