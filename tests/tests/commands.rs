@@ -1,0 +1,132 @@
+//! `osier test`, builds from saved IR, and the options that every command takes.
+
+use osier_tests::{Outcome, command, osier, root, scratch, succeed};
+use pretty_assertions::assert_eq;
+use std::fs;
+use std::path::Path;
+
+fn osier_in(folder: &Path, words: &str) -> Outcome {
+    Outcome::of(command(osier()).args(words.split(' ')).current_dir(folder))
+}
+
+fn with_file(name: &str, text: &str) -> tempfile::TempDir {
+    let folder = scratch();
+    fs::write(folder.path().join(name), text).unwrap();
+    folder
+}
+
+const TESTS: &str = r#"
+test "passes" { println("hidden"); assert 1 + 1 == 2; }
+test "fails" { println("shown"); let two = 2; assert two + two == 5; }
+test "hangs" { loop {} }
+test "passes too" {}
+"#;
+
+#[test]
+fn one_panic_or_hang_fails_one_test() {
+    let folder = with_file("sums.osr", TESTS);
+    let outcome = osier_in(folder.path(), "test sums.osr --timeout 3 --jobs 3");
+    let report = outcome.expect_status(1).stdout;
+    let verdicts = "test sums: passes ... ok\ntest sums: fails ... FAILED\n\
+                    test sums: hangs ... FAILED\ntest sums: passes too ... ok\n";
+    assert!(report.starts_with(verdicts), "{report}");
+    for part in ["shown", "left: 4", "right: 5", "sums.osr:3", "than 3 s"] {
+        assert!(report.contains(part), "no `{part}` in:\n{report}");
+    }
+    assert!(!report.contains("hidden") && report.ends_with("2 passed, 2 failed\n"));
+}
+
+#[test]
+fn a_filter_chooses_tests_by_name() {
+    let folder = with_file("sums.osr", TESTS);
+    let report = osier_in(folder.path(), "test sums.osr passes").expect_status(0);
+    assert!(
+        report
+            .stdout
+            .ends_with("2 passed, 0 failed, 2 filtered out\n")
+    );
+}
+
+#[test]
+fn the_compiler_and_std_pass_their_own_tests() {
+    for words in ["test selfhost --std stdlib", "test stdlib --std stdlib"] {
+        let report = osier_in(root(), words);
+        assert_eq!(report.status, Some(0), "{}{}", report.stdout, report.stderr);
+        assert!(report.stdout.contains("... ok"));
+    }
+}
+
+#[test]
+fn saved_ir_alone_builds_the_same_program() {
+    let folder = scratch();
+    for name in ["traits_and_generics", "core/results_and_errors"] {
+        let source = root().join(format!("tests/run/{name}.osr"));
+        let saved = folder.path().join("saved.ir");
+        succeed(
+            command(osier())
+                .arg("lower")
+                .arg(&source)
+                .arg("-o")
+                .arg(saved),
+        );
+        let expected = fs::read_to_string(source.with_extension("out")).unwrap();
+        for words in ["run saved.ir", "run saved.ir --release"] {
+            assert_eq!(
+                osier_in(folder.path(), words).expect_status(0).stdout,
+                expected
+            );
+        }
+    }
+}
+
+#[test]
+fn a_fault_in_saved_ir_keeps_its_output_and_its_position() {
+    let text =
+        "fn deep(n: int) -> int { deep(n + 1) + 1 }\nfn main() { println(\"before\"); deep(0); }";
+    let folder = with_file("deep.osr", text);
+    osier_in(folder.path(), "lower deep.osr -o deep.ir").expect_status(0);
+    let outcome = osier_in(folder.path(), "run deep.ir").expect_status(101);
+    assert_eq!(outcome.stdout, "before\n");
+    assert!(outcome.stderr.contains("stack overflow") && outcome.stderr.contains("deep.osr:1"));
+}
+
+#[test]
+fn an_unknown_import_is_named() {
+    let folder = with_file("a.osr", "fn main() { println(\"a\"); }");
+    let saved = osier_in(folder.path(), "lower a.osr").stdout;
+    fs::write(
+        folder.path().join("a.ir"),
+        saved.replace("host.write", "host.sing"),
+    )
+    .unwrap();
+    let errors = osier_in(folder.path(), "build a.ir")
+        .expect_status(1)
+        .stderr;
+    assert!(errors.contains("no import `host.sing`"), "{errors}");
+}
+
+#[test]
+fn json_has_one_diagnostic_a_line_and_warnings_do_not_fail() {
+    let folder = with_file("a.osr", "use std.fs;\nfn main() { let unused = 1; }");
+    let outcome = osier_in(folder.path(), "check a.osr --message-format=json").expect_status(0);
+    assert_eq!(outcome.stderr.lines().count(), 2);
+    for line in outcome.stderr.lines() {
+        serde_json::from_str::<serde_json::Value>(line).unwrap();
+    }
+}
+
+#[test]
+fn a_wrong_call_exits_with_two_and_says_why() {
+    let folder = scratch();
+    for (words, why) in [
+        ("biuld", "did you mean `build`?"),
+        ("build a.osr --relase", "did you mean `--release`?"),
+        ("build", "no osier.toml"),
+        ("build a.osr --safety off", "`checked` or `unchecked`"),
+        ("build a.osr --release=no", "takes no value"),
+        ("check a.osr b.osr", "unexpected `b.osr`"),
+    ] {
+        let errors = osier_in(folder.path(), words).expect_status(2).stderr;
+        assert!(errors.contains(why), "{errors}");
+    }
+}
