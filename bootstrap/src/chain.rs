@@ -8,7 +8,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const BUILD_STAGE1: [&str; 4] = ["build", "selfhost/stage1.osr", "--std", "stdlib"];
+const STAGE1: [&str; 3] = ["selfhost/stage1.osr", "--std", "stdlib"];
 const BUILD_COMPILER: [&str; 5] = ["build", "selfhost/main.osr", "--release", "--std", "stdlib"];
 
 #[derive(Clone, Debug)]
@@ -69,10 +69,7 @@ impl<'a> Chain<'a> {
             sources,
         };
         let stage1 = run.stage1()?;
-        // A C compiler may report success for a file that it could not finish.
-        let stage2 = run
-            .next("stage2", &stage1)
-            .or_else(|error| store.forget(stage1.name).and(Err(error)))?;
+        let stage2 = run.next("stage2", &stage1)?;
         let stage3 = run.next("stage3", &stage2)?;
         if stage2.sha256 != stage3.sha256 {
             let difference = difference::first(&stage2.path, &stage3.path)?;
@@ -96,27 +93,39 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
+    /// On either route, `stage1.osr` is run on itself. The seed's C is too slow to be worth more than that:
+    /// with it, the optimised build of stage2 takes ten times as long.
     fn stage1(&self) -> Result<Stage> {
         let Chain {
             root, seed, route, ..
         } = *self.chain;
-        let mut command = Command::new(seed);
-        command.current_dir(root);
-        let mut tools = hash::file(seed)?;
+        let (builder, seed_sha256) = (format!("seed, via {route}"), hash::file(seed)?);
+        let command = |program: &Path, arguments: &[&[&str]]| {
+            let mut command = Command::new(program);
+            command.current_dir(root).args(arguments.concat());
+            command
+        };
         match route {
-            Route::C(cc) => {
-                command.args(BUILD_STAGE1).arg("--cc").arg(cc);
-                tools += &hash::file(cc)?;
-            }
             Route::Interpreter => {
-                command
-                    .arg("interpret")
-                    .args(&BUILD_STAGE1[1..])
-                    .arg("--")
-                    .args(BUILD_STAGE1);
+                let interpret =
+                    command(seed, &[&["interpret"], &STAGE1, &["--", "build"], &STAGE1]);
+                self.step("stage1", &builder, &seed_sha256, interpret)
+            }
+            Route::C(cc) => {
+                let mut through_c = command(seed, &[&["build"], &STAGE1, &["--cc"]]);
+                through_c.arg(cc);
+                let stage0 = self.step(
+                    "stage0",
+                    &builder,
+                    &(seed_sha256 + &hash::file(cc)?),
+                    through_c,
+                )?;
+                let natively = command(&stage0.path, &[&["build"], &STAGE1]);
+                // A C compiler may report success for a file that it could not finish.
+                self.step("stage1", stage0.name, &stage0.sha256, natively)
+                    .or_else(|error| self.store.forget(stage0.name).and(Err(error)))
             }
         }
-        self.step("stage1", &format!("seed, via {route}"), &tools, command)
     }
 
     fn next(&self, name: &'static str, builder: &Stage) -> Result<Stage> {

@@ -12,12 +12,12 @@ pub const TARGET: &str = "x86_64-linux";
 const NO_C_COMPILER: &str = "Install gcc, clang or tcc, name one with `--cc` or CC, \
     or do without: `cargo xtask bootstrap --via interpreter`.";
 
-/// How the seed turns `selfhost/stage1.osr` into stage1.
+/// How the seed gets `selfhost/stage1.osr` running, so that it can compile itself to stage1.
 #[derive(Clone, Debug)]
 pub enum Route {
-    /// It writes C for the compiler at this path.
+    /// It writes C, from which the compiler at this path makes stage0.
     C(PathBuf),
-    /// It interprets that source while the source compiles itself.
+    /// It interprets it.
     Interpreter,
 }
 

@@ -24,7 +24,7 @@ fn unchanged_stages_are_not_rebuilt() {
         stages.fixed_point,
         hash::file(&toy.root.join("selfhost/main.osr")).unwrap()
     );
-    assert_eq!(toy.runs(), "stage1 main");
+    assert_eq!(toy.runs(), "stage1 stage1 main");
     toy.write("stdlib/io.osr", "fn print() {}\n");
     toy.write("stdlib/.io.osr.swp", "an editor's");
     toy.bootstrap(&toy.cc()).unwrap();
@@ -46,7 +46,7 @@ fn an_edit_is_seen_though_size_and_time_stay_the_same() {
 }
 
 #[test]
-fn a_new_c_compiler_or_seed_rebuilds_stage1() {
+fn a_new_c_compiler_or_seed_is_used() {
     let toy = Toy::new();
     toy.bootstrap(&toy.cc()).unwrap();
     assert_fails(
@@ -55,6 +55,15 @@ fn a_new_c_compiler_or_seed_rebuilds_stage1() {
     );
     toy.program("seed", "echo new seed >&2; exit 1");
     assert_fails(toy.bootstrap(&toy.cc()), "new seed");
+}
+
+#[test]
+fn routes_share_all_that_follows_stage1() {
+    let toy = Toy::new();
+    toy.bootstrap(&toy.cc()).unwrap();
+    toy.runs();
+    toy.bootstrap(&Route::Interpreter).unwrap();
+    assert_eq!(toy.runs(), "");
 }
 
 #[test]
@@ -79,8 +88,8 @@ fn a_failed_step_leaves_nothing_that_is_taken_for_good() {
             "echo 'No space left on device' >&2; exit 1",
             "No space left",
         ),
-        ("kill -9 $$", "stage1 was not built"),
-        ("exit 0", "stage2 was not built"),
+        ("kill -9 $$", "stage0 was not built"),
+        ("exit 0", "stage1 was not built"),
     ];
     for (ending, message) in endings {
         let toy = Toy::new();
@@ -93,7 +102,7 @@ fn a_failed_step_leaves_nothing_that_is_taken_for_good() {
         let route = Route::C(toy.program("cc", &script));
         assert_fails(toy.bootstrap(&route), message);
         toy.bootstrap(&route).unwrap();
-        assert_eq!(toy.runs(), "stage1 main");
+        assert_eq!(toy.runs(), "stage1 stage1 main");
     }
 }
 
@@ -105,7 +114,7 @@ fn an_edit_during_the_build_is_not_recorded() {
         toy.bootstrap(&route),
         "the sources changed during the build",
     );
-    assert!(toy.store().record("stage1").is_none());
+    assert!(toy.store().record("stage0").is_none());
 }
 
 #[test]

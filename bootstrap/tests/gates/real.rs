@@ -29,16 +29,16 @@ fn compile(folder: &Path, source: &str) -> PathBuf {
     folder.join("program")
 }
 
-/// A C compiler that ignores its input, and writes a copy of `stage1`.
-fn cc_that_writes(stage1: &Path, toy: &crate::toy::Toy, name: &str) -> Route {
+/// A C compiler that ignores its input, and writes a copy of `stage0`.
+fn cc_that_writes(stage0: &Path, toy: &crate::toy::Toy, name: &str) -> Route {
     let script = r#"cat > /dev/null; while [ "$1" != -o ]; do shift; done"#;
     Route::C(toy.program(
         name,
-        &format!("{script}; install '{}' \"$2\"", stage1.display()),
+        &format!("{script}; install '{}' \"$2\"", stage0.display()),
     ))
 }
 
-/// Thompson's attack. The planted stage1 carries its change into stage2, which carries it into stage3, so the
+/// Thompson's attack. The planted stage0 carries its change into each stage after it, so the
 /// fixed point holds with no trace in the source. Only another route shows it.
 #[test]
 fn verify_catches_a_self_reproducing_change() {
@@ -51,9 +51,9 @@ fn verify_catches_a_self_reproducing_change() {
         .unwrap();
     assert_ne!(fooled.fixed_point, STAGES.fixed_point);
 
-    // Stage3 stands in for an honest C compiler's stage1, which would take far longer to give the same stage2.
+    // Stage1 stands in for an honest C compiler's stage0, which is the same program and slow to build.
     let plan = [
-        ("honest", Ok(cc_that_writes(&STAGES.stage3, &toy, "honest"))),
+        ("honest", Ok(cc_that_writes(&STAGES.stage1, &toy, "honest"))),
         ("planted", Ok(planted)),
     ];
     let message = failure(verify::verify(root(), &STAGES.seed, &plan, &store));

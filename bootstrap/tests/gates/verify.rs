@@ -22,7 +22,7 @@ fn honest_routes_agree_and_use_no_stored_stage() {
     let stages = toy.bootstrap(&toy.cc()).unwrap();
     toy.runs();
     assert_eq!(verify(&toy, toy.cc()).unwrap().sha256, stages.fixed_point);
-    assert_eq!(toy.runs().matches("stage1").count(), 3);
+    assert_eq!(toy.runs().matches("main").count(), 3);
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn a_route_that_fails_is_not_passed_over() {
     let toy = Toy::new();
     assert_fails(
         verify(&toy, Route::C(toy.program("cc", "exit 1"))),
-        "cc: stage1 was not built",
+        "cc: stage0 was not built",
     );
 }
 
