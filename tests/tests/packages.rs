@@ -218,3 +218,11 @@ fn a_chain_of_five_thousand_modules_loads() {
         .write("main.osr", main);
     assert_eq!(tree.prints("", "run main.osr"), "5000\n");
 }
+
+#[test]
+fn an_output_never_replaces_a_manifest() {
+    let tree = Tree::new();
+    tree.prints("", "new hello");
+    tree.osier("hello", "build -o osier.toml").expect_status(1);
+    tree.prints("hello", "check");
+}
