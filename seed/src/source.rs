@@ -3,10 +3,13 @@
 use bumpalo::Bump;
 use std::cell::RefCell;
 use std::fmt::Display;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 struct File {
     name: String,
+    /// The device and inode.
+    identity: Option<(u64, u64)>,
     text: &'static str,
     line_starts: Vec<usize>,
 }
@@ -60,6 +63,14 @@ pub fn file_names() -> Vec<String> {
     FILES.with_borrow(|files| files.iter().map(|file| file.name.clone()).collect())
 }
 
+fn identity(path: &Path) -> Option<(u64, u64)> {
+    path.metadata().ok().map(|found| (found.dev(), found.ino()))
+}
+
+pub fn is_input(path: &Path) -> bool {
+    FILES.with_borrow(|files| files.iter().any(|file| file.identity == identity(path)))
+}
+
 /// Reads a file that positions will call `name`, and gives its index and text.
 pub fn read(path: &Path, name: String) -> (usize, &'static str) {
     let raw = std::fs::read_to_string(path)
@@ -70,6 +81,7 @@ pub fn read(path: &Path, name: String) -> (usize, &'static str) {
     FILES.with_borrow_mut(|files| {
         files.push(File {
             name,
+            identity: identity(path),
             text,
             line_starts,
         });
@@ -88,8 +100,6 @@ pub fn fail(pos: Pos, message: impl Display) -> ! {
 }
 
 pub fn outside_subset(pos: Pos, feature: &str) -> ! {
-    fail(
-        pos,
-        format!("the core subset, which the seed compiles, has no {feature}"),
-    )
+    let subset = "the core subset, which the seed compiles";
+    fail(pos, format!("{subset}, has no {feature}"))
 }

@@ -15,7 +15,7 @@ pub struct Case {
     whole: PathBuf,
 }
 
-/// The source files under `path` in order, apart from which a folder that `is_whole` stands for its files.
+/// The source files under `path`, in order. A folder that `is_whole` stands in for its files.
 fn walk(path: &Path, is_whole: fn(&Path) -> bool) -> Vec<PathBuf> {
     if is_whole(path) || path.extension().is_some_and(|extension| extension == "osr") {
         return vec![path.to_owned()];
@@ -35,6 +35,11 @@ fn read(path: &Path) -> String {
 }
 
 impl Case {
+    pub fn of_file(main: PathBuf) -> Case {
+        let (name, whole) = (main.display().to_string(), main.clone());
+        Case { name, main, whole }
+    }
+
     pub fn all_under(folder: &str) -> impl Iterator<Item = Case> {
         let tests = root().join("tests");
         let programs = walk(&tests.join(folder), |path| path.join("main.osr").exists());

@@ -1,9 +1,11 @@
 //! Makes tests of the programs under `tests/`. `docs/testing.md` describes the layout.
 
+mod arithmetic;
 mod case;
 mod routes;
 mod snapshots;
 
+use arithmetic::Table;
 use case::Case;
 use libtest_mimic::{Arguments, Trial};
 use osier_tests::{Outcome, command, osier};
@@ -11,6 +13,7 @@ use pretty_assertions::assert_eq;
 use routes::Route;
 use std::collections::BTreeSet;
 use std::fs;
+use std::sync::Arc;
 
 fn prints_its_output(case: &Case, route: Route) {
     let expected = fs::read_to_string(case.beside("out")).expect("an `.out` file");
@@ -73,9 +76,6 @@ fn main() {
                 trials.push(trial(&case, route.name, move |case| judge(case, route)));
             }
             trials.push(trial(&case, "round-trip", routes::ir_round_trips));
-            if case.is_core() {
-                trials.push(trial(&case, "seed-ir", routes::seed_ir_is_accepted));
-            }
         }
     }
     for case in Case::all_under("reject") {
@@ -86,6 +86,24 @@ fn main() {
     }
     for case in Case::all_under("snapshots") {
         trials.push(trial(&case, "snapshots", snapshots::compare));
+    }
+    for table in arithmetic::TABLES.map(|make| Arc::new(make())) {
+        for route in Route::all(true) {
+            let mut add = |aspect: &str, test: fn(&Table, Route)| {
+                let (name, table) = (
+                    format!("arithmetic/{}/{aspect}::{}", table.ty, route.name),
+                    table.clone(),
+                );
+                trials.push(Trial::test(name, move || {
+                    test(&table, route);
+                    Ok(())
+                }));
+            };
+            add("results", Table::results_are_right);
+            if table.can_panic() {
+                add("checks", Table::checks_panic);
+            }
+        }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

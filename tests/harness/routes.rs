@@ -5,37 +5,49 @@ use osier_tests::{Outcome, command, osier, root, scratch, seed, succeed};
 use pretty_assertions::assert_eq;
 use std::fs;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 #[derive(Clone, Copy)]
 pub struct Route {
     pub name: &'static str,
     /// Does any building in the given folder, and gives the command that runs the program.
-    prepare: fn(&Case, &Path) -> Command,
+    make: fn(&Case, &Path) -> Command,
 }
 
-const NATIVE: &[Route] = &[
+const SELF_HOSTED: &[Route] = &[
     Route {
         name: "development",
-        prepare: |case, folder| built(&mut osier_on("build", &case.main), folder),
+        make: |case, folder| built(&mut osier_on("build", &case.main), folder),
     },
     Route {
         name: "release",
-        prepare: |case, folder| built(osier_on("build", &case.main).arg("--release"), folder),
+        make: |case, folder| built(osier_on("build", &case.main).arg("--release"), folder),
+    },
+    Route {
+        name: "interpreter",
+        make: |case, _| awaiting_arguments(osier_on("interpret", &case.main)),
     },
 ];
 
 const SEED: &[Route] = &[
     Route {
         name: "seed-c",
-        prepare: |case, folder| {
+        make: |case, folder| {
             let cc = std::env::var_os("CC").unwrap_or("cc".into());
             built(seed_on("build", case).arg("--cc").arg(cc), folder)
         },
     },
     Route {
         name: "seed-interpreter",
-        prepare: |case, _| seed_on("interpret", case),
+        make: |case, _| awaiting_arguments(seed_on("interpret", case)),
+    },
+    Route {
+        name: "seed-ir",
+        make: |case, folder| {
+            let saved = folder.join("program.ir");
+            succeed(seed_on("emit ir", case).arg("-o").arg(&saved));
+            built(&mut osier_on("build", &saved), folder)
+        },
     },
 ];
 
@@ -52,6 +64,11 @@ fn seed_on(words: &str, case: &Case) -> Command {
     seed
 }
 
+fn awaiting_arguments(mut interpreter: Command) -> Command {
+    interpreter.arg("--");
+    interpreter
+}
+
 fn built(build: &mut Command, folder: &Path) -> Command {
     let program = folder.join("program");
     succeed(build.arg("-o").arg(&program));
@@ -59,16 +76,29 @@ fn built(build: &mut Command, folder: &Path) -> Command {
 }
 
 impl Route {
+    pub fn all(is_core: bool) -> impl Iterator<Item = Route> {
+        let seed = if is_core { SEED } else { &[] };
+        SELF_HOSTED.iter().chain(seed).copied()
+    }
+
     pub fn all_for(case: &Case) -> impl Iterator<Item = Route> {
-        let seed = if case.is_core() { SEED } else { &[] };
-        let routes = NATIVE.iter().chain(seed).copied();
-        routes.filter(|route| !case.says(&format!("// SKIP {}: ", route.name)))
+        Route::all(case.is_core()).filter(|route| !case.says(&format!("// SKIP {}: ", route.name)))
+    }
+
+    /// Builds in `folder`, once, and gives a maker of commands that run the program.
+    pub fn prepare(self, case: &Case, folder: &Path) -> impl Fn() -> Command + use<> {
+        let model = (self.make)(case, folder);
+        move || {
+            let mut copy = Command::new(model.get_program());
+            copy.args(model.get_args()).stdin(Stdio::null());
+            copy
+        }
     }
 
     /// Runs the program in an empty folder of its own.
     pub fn run(self, case: &Case) -> Outcome {
         let (build, work) = (scratch(), scratch());
-        Outcome::of((self.prepare)(case, build.path()).current_dir(&work))
+        Outcome::of((self.make)(case, build.path()).current_dir(&work))
     }
 }
 
@@ -78,11 +108,4 @@ pub fn ir_round_trips(case: &Case) {
     let lowered = succeed(&mut osier_on("lower", &case.main));
     fs::write(&saved, &lowered).expect("a writable folder");
     assert_eq!(lowered, succeed(&mut osier_on("emit ir", &saved)));
-}
-
-pub fn seed_ir_is_accepted(case: &Case) {
-    let folder = scratch();
-    let saved = folder.path().join("program.ir");
-    succeed(seed_on("emit ir", case).arg("-o").arg(&saved));
-    succeed(&mut osier_on("emit ir", &saved));
 }

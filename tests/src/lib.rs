@@ -87,3 +87,14 @@ impl Outcome {
 pub fn succeed(command: &mut Command) -> String {
     Outcome::of(command).expect_status(0).stdout
 }
+
+/// Whether a tool is on the path. A test that needs a missing one is skipped, except under CI.
+pub fn is_installed(tool: &str) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let is_found = std::env::split_paths(&path).any(|folder| folder.join(tool).is_file());
+    if !is_found {
+        assert!(std::env::var_os("CI").is_none(), "CI needs `{tool}`");
+        eprintln!("skipped: `{tool}` is not installed");
+    }
+    is_found
+}

@@ -48,7 +48,15 @@ pub fn scalar(ty: Ty) -> Option<Scalar> {
 }
 
 /// Marks a layout in progress, so that a type that holds itself is found.
-static PENDING: u64 = u64::MAX;
+const PENDING: u64 = u64::MAX;
+
+fn plain(size: u64, align: u64) -> Layout {
+    Layout {
+        size,
+        align,
+        ..Layout::default()
+    }
+}
 
 impl World {
     pub fn needs_drop(&self, ty: Ty) -> bool {
@@ -62,13 +70,10 @@ impl World {
                 fail(item.pos, format!("`{ty}` holds itself"))
             }
             (Some(layout), _) if layout.size != PENDING => return layout,
-            _ => self.layouts.borrow_mut().insert(
-                ty,
-                alloc(Layout {
-                    size: PENDING,
-                    ..Layout::default()
-                }),
-            ),
+            _ => self
+                .layouts
+                .borrow_mut()
+                .insert(ty, alloc(plain(PENDING, 1))),
         };
         let layout = alloc(self.measure(ty));
         self.layouts.borrow_mut().insert(ty, layout);
@@ -76,11 +81,6 @@ impl World {
     }
 
     fn measure(&self, ty: Ty) -> Layout {
-        let plain = |size: u64, align: u64| Layout {
-            size,
-            align,
-            ..Layout::default()
-        };
         let unnamed = |types: &[Ty]| vec![types.iter().map(|&ty| ("", ty)).collect()];
         match ty.0 {
             Head::Reference(_) | Head::Pointer(_) | Head::Function => Layout {
@@ -88,15 +88,10 @@ impl World {
                 ..plain(if scalar(ty).is_some() { 8 } else { 16 }, 8)
             },
             Head::Array | Head::Slice => {
-                let (element, length) = (self.layout(ty.1[0]), ty.1.get(1).map(|length| length.0));
-                let length = if let Some(Head::Length(length)) = length {
-                    length
-                } else {
-                    0
-                };
+                let element = self.layout(ty.1[0]);
                 Layout {
                     needs_drop: element.needs_drop,
-                    ..plain(element.size * length, element.align)
+                    ..plain(element.size * ty.length().unwrap_or(0), element.align)
                 }
             }
             Head::Dyn(_) => Layout {
@@ -109,21 +104,16 @@ impl World {
                 let (env, mut next) = (Env::of(item, ty.1), 0);
                 let (mut variants, mut discriminants) = (Vec::new(), Vec::new());
                 for variant in item.variants() {
-                    variants.push(
-                        variant
-                            .fields
-                            .iter()
-                            .map(|&(name, ty)| (name, self.resolve(ty, &env)))
-                            .collect(),
-                    );
-                    next = variant
+                    let resolve = |&(name, ty): &(Name, _)| (name, self.resolve(ty, &env));
+                    variants.push(variant.fields.iter().map(resolve).collect());
+                    variant
                         .discriminant
-                        .map_or(next, |value| self.integer(value, INT, &env));
+                        .inspect(|value| next = self.integer(value, INT, &env));
                     discriminants.push(next);
                     next = next.wrapping_add(1);
                 }
-                let mut layout =
-                    self.arrange(variants, discriminants, !item.has_attribute("repr", "c"));
+                let reorder = !item.has_attribute("repr", "c");
+                let mut layout = self.arrange(variants, discriminants, reorder);
                 layout.needs_drop |= self.select(self.core("Drop"), ty).is_some();
                 if self.is_core(ty, "Box") {
                     layout.niche = Some(0);
@@ -136,58 +126,31 @@ impl World {
         }
     }
 
-    fn arrange(
-        &self,
-        variants: Vec<Vec<(Name, Ty)>>,
-        discriminants: Vec<u64>,
-        reorder: bool,
-    ) -> Layout {
-        let mut layout = Layout {
-            align: 1,
-            ..Layout::default()
-        };
-        let has_niche = |fields: &[(Name, Ty)]| {
-            fields
-                .iter()
-                .any(|field| self.layout(field.1).niche.is_some())
-        };
-        let empty = variants
-            .iter()
-            .position(Vec::is_empty)
-            .filter(|&empty| variants.len() == 2 && has_niche(&variants[1 - empty]));
+    fn arrange(&self, variants: Vec<Vec<(Name, Ty)>>, values: Vec<u64>, reorder: bool) -> Layout {
+        let mut layout = plain(0, 1);
+        let has_niche = |field: &(Name, Ty)| self.layout(field.1).niche.is_some();
+        let empty = variants.iter().position(Vec::is_empty);
+        let empty =
+            empty.filter(|at| variants.len() == 2 && variants[1 - at].iter().any(has_niche));
         if variants.len() > 1 && empty.is_none() {
-            let tag = if discriminants.iter().all(|&value| value < 256) {
-                Scalar::U8
-            } else {
-                Scalar::I64
-            };
+            let is_small = values.iter().all(|&value| value < 256);
+            let tag = if is_small { Scalar::U8 } else { Scalar::I64 };
             (layout.tag, layout.size, layout.align) = (Tag::Leading(tag), tag.size(), tag.size());
         }
-        let start = layout.size;
+        let (start, offset) = (layout.size, 0);
         for declared in variants {
-            let mut fields: Vec<_> = declared
-                .into_iter()
-                .map(|(name, ty)| Field {
-                    name,
-                    ty,
-                    offset: 0,
-                })
-                .collect();
+            let unplaced = |(name, ty)| Field { name, ty, offset };
+            let mut fields: Vec<_> = declared.into_iter().map(unplaced).collect();
             let mut order: Vec<&mut Field> = fields.iter_mut().collect();
-            if reorder {
-                // Small fields fill the gap after a tag; with no tag, large ones first leave no gaps.
-                order.sort_by_key(|field| {
-                    self.layout(field.ty).align as i64 * if start > 0 { 1 } else { -1 }
-                });
-            }
+            // Small fields fill the gap after a tag; with no tag, large ones first leave no gaps.
+            let direction = i64::from(reorder) * if start > 0 { 1 } else { -1 };
+            order.sort_by_key(|field| self.layout(field.ty).align as i64 * direction);
             let mut end = start;
             for field in order {
                 let inner = self.layout(field.ty);
                 field.offset = end.next_multiple_of(inner.align);
                 end = field.offset + inner.size;
-                layout.niche = layout
-                    .niche
-                    .or(inner.niche.map(|niche| field.offset + niche));
+                layout.niche = layout.niche.or(inner.niche.map(|at| field.offset + at));
                 layout.align = layout.align.max(inner.align);
                 layout.needs_drop |= inner.needs_drop;
             }
@@ -197,10 +160,7 @@ impl World {
         if let (Some(empty), Some(offset)) = (empty, layout.niche) {
             layout.tag = Tag::Null(offset, empty);
         }
-        Layout {
-            size: layout.size.next_multiple_of(layout.align),
-            discriminants,
-            ..layout
-        }
+        (layout.size, layout.discriminants) = (layout.size.next_multiple_of(layout.align), values);
+        layout
     }
 }

@@ -13,7 +13,6 @@ pub enum Def {
     Variant(Decl, usize),
 }
 
-#[derive(Default)]
 pub struct Module {
     /// Dotted, and empty for the program's source root.
     name: String,
@@ -37,25 +36,18 @@ impl World {
         let mut world = World::default();
         let root = entry.parent().unwrap_or(entry);
         for (name, folder) in [("", root), ("std", std)] {
-            let (name, folder) = (name.into(), Some(folder.into()));
+            let (name, folder, items) = (name.into(), Some(folder.into()), IndexMap::new());
             world.modules.push(Module {
                 name,
                 folder,
-                ..Module::default()
+                items,
             });
         }
         if world.child(STD, "core").is_none() || world.child(STD, "intrinsics").is_none() {
-            stop(format!(
-                "{} does not hold the standard library; name it with --std",
-                std.display()
-            ));
+            stop(format!("{std:?} does not hold `std`; name it with --std"));
         }
-        let name = entry
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into();
-        let program = world.add_module(name, None, vec![entry.into()]);
+        let name = entry.file_stem().unwrap_or_default().to_string_lossy();
+        let program = world.add_module(name.into(), None, vec![entry.into()]);
         world.index_members();
         match world.modules[program].items.get("main") {
             Some(&Def::Item(main)) => (world, main),
@@ -65,9 +57,8 @@ impl World {
 
     fn child(&mut self, parent: usize, name: Name) -> Option<usize> {
         let path = self.modules[parent].folder.as_ref()?.join(name);
-        let name = format!("{}.{name}", self.modules[parent].name)
-            .trim_start_matches('.')
-            .to_string();
+        let name = format!("{}.{name}", self.modules[parent].name);
+        let name = name.trim_start_matches('.').to_string();
         if let Some(known) = self.modules.iter().position(|module| module.name == name) {
             return Some(known);
         }
@@ -75,10 +66,8 @@ impl World {
         if parent <= STD && file.is_file() {
             return Some(self.add_module(name, None, vec![file]));
         }
-        let entries = path.read_dir().ok()?.flatten().map(|entry| entry.path());
-        let mut files: Vec<_> = entries
-            .filter(|file| file.extension() == Some("osr".as_ref()))
-            .collect();
+        let mut files = Vec::from_iter(path.read_dir().ok()?.flatten().map(|entry| entry.path()));
+        files.retain(|file| file.extension() == Some("osr".as_ref()));
         files.sort();
         Some(self.add_module(name, Some(path), files))
     }
@@ -145,12 +134,7 @@ impl World {
     }
 
     fn index_members(&mut self) {
-        for item in self
-            .files
-            .iter()
-            .flat_map(|file| file.items.clone())
-            .collect::<Vec<_>>()
-        {
+        for item in Vec::from_iter(self.files.iter().flat_map(|file| file.items.clone())) {
             if let ItemKind::Impl(Some(path), ..) = item.kind {
                 let contract = self.find_trait(path);
                 self.impls.entry(contract).or_default().push(item);
@@ -165,13 +149,7 @@ impl World {
     pub fn inside(&self, outer: Def, name: &str) -> Option<Def> {
         match outer {
             Def::Module(module) => self.modules[module].items.get(name).copied(),
-            Def::Item(item) if matches!(item.kind, ItemKind::Enum(_)) => {
-                let index = item
-                    .variants()
-                    .iter()
-                    .position(|variant| variant.name == name)?;
-                Some(Def::Variant(item, index))
-            }
+            Def::Item(item) => Some(Def::Variant(item, item.variant(name)?)),
             _ => None,
         }
     }
@@ -179,32 +157,24 @@ impl World {
     /// What a name or a dotted path means at module level, in the file where it is written.
     pub fn lookup(&self, path: Expr) -> Option<Def> {
         let file = &self.files[path.pos.file];
+        let in_core = |owner: &str, name: &str| self.inside(Def::Item(self.core(owner)), name);
         match path.kind {
-            ExprKind::Name(name @ ("Some" | "None")) => {
-                self.inside(Def::Item(self.core("Option")), name)
-            }
-            ExprKind::Name(name @ ("Ok" | "Err")) => {
-                self.inside(Def::Item(self.core("Result")), name)
-            }
+            ExprKind::Name(name @ ("Some" | "None")) => in_core("Option", name),
+            ExprKind::Name(name @ ("Ok" | "Err")) => in_core("Result", name),
             ExprKind::Name(name) => (file.imports.get(name).copied())
                 .or_else(|| self.inside(Def::Module(file.module), name))
                 .or_else(|| self.inside(Def::Module(CORE), name)),
             ExprKind::Intrinsic(name) => {
-                let found = self.inside(self.intrinsics(), name);
+                let module = self
+                    .modules
+                    .iter()
+                    .position(|it| it.name == "std.intrinsics");
+                let found = self.inside(Def::Module(module?), name);
                 found.or_else(|| outside_subset(path.pos, &format!("intrinsic `@{name}`")))
             }
             ExprKind::Field(base, name) => self.inside(self.lookup(base)?, name),
             _ => None,
         }
-    }
-
-    pub fn intrinsics(&self) -> Def {
-        Def::Module(
-            self.modules
-                .iter()
-                .position(|module| module.name == "std.intrinsics")
-                .expect("loaded"),
-        )
     }
 
     pub fn find_trait(&self, path: Expr) -> Decl {

@@ -2,7 +2,7 @@
 
 use super::types::*;
 use super::{Decl, World};
-use crate::syntax::ast::{Expr, ExprKind, ItemKind, Name};
+use crate::syntax::ast::{Bound, Expr, ExprKind, ItemKind, Name};
 
 #[derive(Clone)]
 pub enum Selection {
@@ -21,18 +21,14 @@ pub struct Instance {
 
 impl Instance {
     pub fn free(item: Decl, args: &[Ty]) -> Instance {
-        Instance {
-            item,
-            env: Env::of(item, args),
-        }
+        let env = Env::of(item, args);
+        Instance { item, env }
     }
 
     pub fn member(outer: Env, name: &str) -> Option<Instance> {
         let item = outer.owners[0].member(name)?;
-        Some(Instance {
-            item,
-            env: outer.enter(item, &[]),
-        })
+        let env = outer.enter(item, &[]);
+        Some(Instance { item, env })
     }
 }
 
@@ -44,21 +40,23 @@ impl World {
         let ItemKind::Trait(supers, _) = contract.kind else {
             return Vec::new();
         };
-        let inherited = supers
-            .iter()
-            .flat_map(|bound| self.lineage(self.find_trait(bound.path)));
-        std::iter::once(contract).chain(inherited).collect()
+        let inherited = |bound: &Bound| self.lineage(self.find_trait(bound.path));
+        [vec![contract], supers.iter().flat_map(inherited).collect()].concat()
+    }
+
+    /// The members of a trait and of its supertraits, each with its trait.
+    fn all_members(&self, contract: Decl) -> impl Iterator<Item = (Decl, Decl)> {
+        let members = |owner: Decl| owner.members().iter().map(move |&member| (owner, member));
+        self.lineage(contract).into_iter().flat_map(members)
     }
 
     pub fn associated_types(&self, contract: Decl) -> Vec<Name> {
-        let members = self
-            .lineage(contract)
-            .into_iter()
-            .flat_map(|owner| owner.members());
-        members
-            .filter(|member| matches!(member.kind, ItemKind::Alias(_)))
-            .map(|member| member.name)
-            .collect()
+        let is_type = |(_, member): &(Decl, Decl)| matches!(member.kind, ItemKind::Alias(_));
+        Vec::from_iter(
+            self.all_members(contract)
+                .filter(is_type)
+                .map(|it| it.1.name),
+        )
     }
 
     pub fn select(&self, contract: Decl, ty: Ty) -> Option<Selection> {
@@ -66,18 +64,13 @@ impl World {
             return known.clone();
         }
         let found = self.search(contract, ty);
-        self.selections
-            .borrow_mut()
-            .insert((contract, ty), found.clone());
-        found
+        let mut known = self.selections.borrow_mut();
+        known.entry((contract, ty)).or_insert(found).clone()
     }
 
     fn search(&self, contract: Decl, ty: Ty) -> Option<Selection> {
-        let name = if self.in_std(contract.pos) {
-            contract.name
-        } else {
-            ""
-        };
+        let in_std = self.in_std(contract.pos);
+        let name = if in_std { contract.name } else { "" };
         let built_in = match (name, ty.0) {
             ("Send" | "Sync" | "Owned" | "View", _) => true,
             ("Copy", _) => !self.needs_drop(ty),
@@ -95,17 +88,10 @@ impl World {
             _ => {}
         }
         // Each type has one impl, but `std` may add a general one, for `&T` or for any `T`.
-        let matching = self
-            .impls
-            .get(&contract)?
-            .iter()
-            .filter_map(|&item| self.apply(item, ty));
-        let generality = |env: &Env| {
-            env.types()
-                .iter()
-                .map(|&arg| 2 * u8::from(arg == ty) + u8::from(ty.is_reference() && arg == ty.1[0]))
-                .max()
-        };
+        let impls = self.impls.get(&contract)?.iter();
+        let breadth = |arg: Ty| (arg == ty, ty.is_reference() && arg == ty.1[0]);
+        let generality = |env: &Env| env.types().into_iter().map(breadth).max();
+        let matching = impls.filter_map(|&item| self.apply(item, ty));
         matching.min_by_key(generality).map(Selection::Written)
     }
 
@@ -120,15 +106,13 @@ impl World {
 
     /// Checks the bounds of `env`, and infers what they imply. Gives the bound that does not hold.
     pub fn solve(&self, env: &mut Env) -> Result<(), (Ty, Decl)> {
-        for (subject, bound) in env.owners.clone().iter().flat_map(|owner| owner.predicates) {
+        for (subject, bound) in env.clone().predicates() {
             let (ty, contract) = (self.resolve(subject, env), self.find_trait(bound.path));
             if ty.is_known() {
                 self.select(contract, ty).ok_or((ty, contract))?;
                 for &(name, written) in bound.bindings {
-                    if !self
-                        .project(ty, contract, name)
-                        .is_some_and(|value| self.learn(env, written, value))
-                    {
+                    let value = self.project(ty, contract, name);
+                    if !value.is_some_and(|value| self.learn(env, written, value)) {
                         return Err((ty, contract));
                     }
                 }
@@ -146,21 +130,17 @@ impl World {
                     }
                 }
                 self.solve(&mut inner)?;
-                let ItemKind::Impl(_, target, _) = item.kind else {
-                    continue;
-                };
-                self.learn(env, subject, self.resolve(target, &inner));
+                if let ItemKind::Impl(_, target, _) = item.kind {
+                    self.learn(env, subject, self.resolve(target, &inner));
+                }
             }
         }
         Ok(())
     }
 
     pub fn project(&self, ty: Ty, contract: Decl, name: Name) -> Option<Ty> {
-        let owner = self
-            .lineage(contract)
-            .into_iter()
-            .find(|owner| owner.member(name).is_some())?;
-        let ItemKind::Alias(default) = owner.member(name)?.kind else {
+        let (owner, member) = self.all_members(contract).find(|it| it.1.name == name)?;
+        let ItemKind::Alias(default) = member.kind else {
             return None;
         };
         match (self.select(owner, ty)?, ty.0) {
@@ -170,12 +150,10 @@ impl World {
                     _ => Some(self.resolve(default?, &Env::of(owner, &[ty]))),
                 }
             }
-            (_, Head::Dyn(object)) => Some(
-                ty.1[self
-                    .associated_types(object)
-                    .iter()
-                    .position(|known| *known == name)?],
-            ),
+            (_, Head::Dyn(object)) => {
+                let names = self.associated_types(object);
+                Some(ty.1[names.iter().position(|known| *known == name)?])
+            }
             _ => ty.1.get(usize::from(name == "Output")).copied(),
         }
     }
@@ -183,9 +161,8 @@ impl World {
     /// `T.Name`, where the traits that `env` mentions win over others with such a member.
     pub fn project_by_name(&self, ty: Ty, name: Name, env: &Env) -> Option<Ty> {
         let owners = self.owners.get(name)?;
-        owners
-            .iter()
-            .find(|owner| self.associated_types(owner).contains(&name))?;
+        let declares = |owner: &&Decl| self.associated_types(owner).contains(&name);
+        owners.iter().find(declares)?;
         if !ty.is_known() {
             return Some(HOLE);
         }
@@ -193,12 +170,9 @@ impl World {
             ItemKind::Impl(Some(path), ..) => self.find_trait(path),
             _ => owner,
         });
-        let mut mentioned = self
-            .bounds_of(ty, env)
-            .into_iter()
-            .chain(own)
-            .chain(owners.iter().copied());
-        mentioned.find_map(|contract| self.project(ty, contract, name))
+        let mentioned = self.bounds_of(ty, env).into_iter().chain(own);
+        let mut all = mentioned.chain(owners.iter().copied());
+        all.find_map(|contract| self.project(ty, contract, name))
     }
 
     /// The traits that `env` requires of `ty`, where that is one of its parameters.
@@ -207,14 +181,8 @@ impl World {
             ExprKind::Name(_) | ExprKind::ImplTrait(_) => self.resolve(subject, env) == ty,
             _ => false,
         };
-        let bounds = env
-            .owners
-            .iter()
-            .flat_map(|owner| owner.predicates)
-            .filter(|bound| is_subject(bound.0));
-        bounds
-            .flat_map(|(_, bound)| self.lineage(self.find_trait(bound.path)))
-            .collect()
+        let bounds = env.predicates().filter(|bound| is_subject(bound.0));
+        Vec::from_iter(bounds.flat_map(|(_, bound)| self.lineage(self.find_trait(bound.path))))
     }
 
     /// The member `name` of `ty`: its own first, as `env`'s bounds would show it, then any trait's.
@@ -225,10 +193,8 @@ impl World {
                 .then_some(())?;
             self.select(contract, ty).map(|_| Env::of(contract, &[ty]))
         };
-        let outer = self
-            .bounds_of(ty, env)
-            .into_iter()
-            .find_map(from_trait)
+        let bounded = self.bounds_of(ty, env).into_iter().find_map(from_trait);
+        let outer = bounded
             .or_else(|| owners.iter().find_map(|&owner| self.apply(owner, ty)))
             .or_else(|| owners.iter().copied().find_map(from_trait))?;
         Instance::member(outer, name)
@@ -241,11 +207,8 @@ impl World {
 
     /// Turns a trait's member into the one that the impl for `Self` supplies, if it does.
     pub fn dispatch(&self, instance: Instance) -> Instance {
-        let (contract, name, types) = (
-            instance.env.owners[0],
-            instance.item.name,
-            instance.env.types(),
-        );
+        let (contract, types) = (instance.env.owners[0], instance.env.types());
+        let name = instance.item.name;
         if !matches!(contract.kind, ItemKind::Trait(..)) {
             return instance;
         }
@@ -264,16 +227,11 @@ impl World {
 
     /// The methods that a `dyn` value's table holds, each with its trait.
     pub fn dynamic_methods(&self, object: Decl) -> Vec<(Decl, Decl)> {
-        let members = |owner: Decl| owner.members().iter().map(move |&member| (owner, member));
-        let is_dynamic = |method: Decl| {
+        let is_dynamic = |(_, method): &(Decl, Decl)| {
             matches!(method.receiver(), Some(Some(_)))
                 && method.parameters.is_empty()
                 && method.predicates.is_empty()
         };
-        self.lineage(object)
-            .into_iter()
-            .flat_map(members)
-            .filter(|(_, method)| is_dynamic(method))
-            .collect()
+        self.all_members(object).filter(is_dynamic).collect()
     }
 }

@@ -5,7 +5,7 @@ use super::modules::Def;
 use super::{Decl, World};
 use crate::ir::Scalar;
 use crate::source::{alloc, fail, list, outside_subset};
-use crate::syntax::ast::{self, Expr, ExprKind, ItemKind, List, Name};
+use crate::syntax::ast::{self, Expr, ExprKind as E, ItemKind, List, NUMBERS, Name, Parameter};
 
 pub type Ty = &'static Type;
 
@@ -62,19 +62,15 @@ pub fn array(element: Ty, length: u64) -> Ty {
 
 pub fn primitive(name: &str) -> Option<Ty> {
     use Scalar::*;
-    let names = [
-        "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "f64", "int",
-    ];
+    let numbers = [I8, I16, I32, I64, U8, U16, U32, U64, F32, F64];
     let head = match name {
         "bool" => Head::Bool,
         "char" => Head::Char,
         "str" => Head::Str,
         "!" => Head::Never,
         "_" => Head::Hole,
-        _ => Head::Number(
-            [I8, I16, I32, I64, U8, U16, U32, U64, F32, F64, I64]
-                [names.iter().position(|known| *known == name)?],
-        ),
+        "int" => Head::Number(I64),
+        _ => Head::Number(numbers[NUMBERS.split(' ').position(|known| known == name)?]),
     };
     Some(make(head, []))
 }
@@ -93,10 +89,17 @@ impl Type {
     }
 
     pub fn peeled(&'static self) -> Ty {
-        if self.is_reference() {
-            self.1[0].peeled()
-        } else {
-            self
+        match self.0 {
+            Head::Reference(_) => self.1[0].peeled(),
+            _ => self,
+        }
+    }
+
+    /// The length of an array.
+    pub fn length(&self) -> Option<u64> {
+        match self.1 {
+            [_, Type(Head::Length(length), _)] => Some(*length),
+            _ => None,
         }
     }
 
@@ -107,17 +110,8 @@ impl Type {
 
 impl std::fmt::Display for Type {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let args = self
-            .1
-            .iter()
-            .map(|arg| arg.to_string())
-            .collect::<Vec<_>>()
-            .join(", ");
-        let bracketed = if args.is_empty() {
-            String::new()
-        } else {
-            format!("[{args}]")
-        };
+        let args = crate::ir::print::joined(self.1, |arg| arg.to_string());
+        let bracketed = format!("[{args}]").replace("[]", "");
         out.write_str(&match self.0 {
             Head::Number(scalar) => format!("{scalar:?}").to_lowercase(),
             Head::Bool => "bool".into(),
@@ -163,11 +157,9 @@ impl Env {
     /// Adds an item's parameters, unknown beyond those that `known` gives.
     pub fn enter(mut self, item: Decl, known: &[Ty]) -> Env {
         let own = matches!(item.kind, ItemKind::Trait(..)).then_some("Self");
-        let names = own
-            .into_iter()
-            .chain(item.parameters.iter().map(|parameter| parameter.name));
-        self.vars
-            .extend(names.zip(known.iter().copied().chain(std::iter::repeat(HOLE))));
+        let names = own.into_iter().chain(item.parameters.iter().map(|p| p.0));
+        let types = known.iter().copied().chain(std::iter::repeat(HOLE));
+        self.vars.extend(names.zip(types));
         self.owners.push(item);
         self
     }
@@ -178,6 +170,10 @@ impl Env {
 
     pub fn get(&self, name: &str) -> Option<Ty> {
         self.vars.iter().rfind(|var| var.0 == name).map(|var| var.1)
+    }
+
+    pub fn predicates(&self) -> impl Iterator<Item = &'static ast::Predicate> {
+        self.owners.iter().flat_map(|owner| owner.predicates)
     }
 
     pub fn types(&self) -> Vec<Ty> {
@@ -191,11 +187,7 @@ impl Env {
                 .is_some(),
             _ if shape.0 == Head::Hole || actual.0 == Head::Hole => true,
             _ if shape.0 != actual.0 || shape.1.len() != actual.1.len() => false,
-            _ => shape
-                .1
-                .iter()
-                .zip(actual.1)
-                .all(|(shape, actual)| self.unify(shape, actual)),
+            _ => std::iter::zip(shape.1, actual.1).all(|(a, b)| self.unify(a, b)),
         }
     }
 }
@@ -215,39 +207,29 @@ impl World {
     }
 
     pub fn resolve(&self, written: Expr, env: &Env) -> Ty {
-        let all = |types: List<Expr>| types.iter().map(|ty| self.resolve(ty, env));
+        let one = |ty: Expr| self.resolve(ty, env);
+        let all = |types: List<Expr>| types.iter().copied().map(one);
         match written.kind {
-            ExprKind::Group(inner) => self.resolve(inner, env),
-            ExprKind::Borrow(mutable, to) => reference(mutable, self.resolve(to, env)),
-            ExprKind::Pointer(mutable, to) => make(Head::Pointer(mutable), [self.resolve(to, env)]),
-            ExprKind::Tuple(fields) => make(Head::Tuple, all(fields)),
-            ExprKind::Array(element @ [_]) => make(Head::Slice, all(element)),
-            ExprKind::Repeat(element, length) => make(
-                Head::Array,
-                [self.resolve(element, env), self.length(length, env)],
-            ),
-            ExprKind::FunctionType(params, result) => make(
-                Head::Function,
-                [make(Head::Tuple, all(params)), self.resolve(result, env)],
-            ),
-            ExprKind::ImplTrait(_) => env.get(ast::anonymous(written.pos)).unwrap_or_else(|| {
-                fail(
-                    written.pos,
-                    "`impl Trait` can only be the type of a parameter",
-                )
-            }),
-            ExprKind::Dyn(bounds) => {
+            E::Group(inner) => one(inner),
+            E::Borrow(mutable, to) => reference(mutable, one(to)),
+            E::Pointer(mutable, to) => make(Head::Pointer(mutable), [one(to)]),
+            E::Tuple(fields) => make(Head::Tuple, all(fields)),
+            E::Array(element @ [_]) => make(Head::Slice, all(element)),
+            E::Repeat(of, length) => make(Head::Array, [one(of), self.length(length, env)]),
+            E::FunctionType(from, to) => {
+                make(Head::Function, [make(Head::Tuple, all(from)), one(to)])
+            }
+            E::ImplTrait(_) if let Some(ty) = env.get(ast::anonymous(written.pos)) => ty,
+            E::ImplTrait(_) => fail(written.pos, "only a parameter can be `impl Trait`"),
+            E::Dyn(bounds) => {
                 let (contract, bindings) = (self.find_trait(bounds[0].path), bounds[0].bindings);
                 let bound = |name| bindings.iter().find(|binding| binding.0 == name);
-                let value = |name| bound(name).map_or(HOLE, |binding| self.resolve(binding.1, env));
-                make(
-                    Head::Dyn(contract),
-                    self.associated_types(contract).into_iter().map(value),
-                )
+                let value = |name| bound(name).map_or(HOLE, |binding| one(binding.1));
+                let names = self.associated_types(contract).into_iter();
+                make(Head::Dyn(contract), names.map(value))
             }
-            _ => self
-                .type_path(written, env)
-                .unwrap_or_else(|| fail(written.pos, "cannot find this type")),
+            _ if let Some(ty) = self.type_path(written, env) => ty,
+            _ => fail(written.pos, "cannot find this type"),
         }
     }
 
@@ -259,22 +241,22 @@ impl World {
     /// The type that a path names, if it names one. Arguments that are left out are holes.
     pub fn type_path(&self, written: Expr, env: &Env) -> Option<Ty> {
         let (path, args) = match written.kind {
-            ExprKind::Index(path, args) => (path, args),
+            E::Index(path, args) => (path, args),
             _ => (written, &[][..]),
         };
         match path.kind {
-            ExprKind::Name(name) if env.get(name).is_some() => return env.get(name),
-            ExprKind::Name("Self") => match env.owners.first()?.kind {
+            E::Name(name) if env.get(name).is_some() => return env.get(name),
+            E::Name("Self") => match env.owners.first()?.kind {
                 ItemKind::Impl(_, target, _) => return Some(self.resolve(target, env)),
                 _ => return None,
             },
-            ExprKind::Name(name)
+            E::Name(name)
                 if primitive(name).is_some()
                     && (name == "_" || !matches!(self.lookup(path), Some(Def::Item(_)))) =>
             {
                 return primitive(name);
             }
-            ExprKind::Field(base, name) if self.lookup(base).is_none() => {
+            E::Field(base, name) if self.lookup(base).is_none() => {
                 return self.project_by_name(self.type_path(base, env)?, name, env);
             }
             _ => {}
@@ -282,17 +264,14 @@ impl World {
         let Def::Item(item) = self.lookup(path)? else {
             return None;
         };
-        if !matches!(
-            item.kind,
-            ItemKind::Struct(_) | ItemKind::Enum(_) | ItemKind::Alias(_)
-        ) {
+        let (ItemKind::Struct(_) | ItemKind::Enum(_) | ItemKind::Alias(_)) = item.kind else {
             return None;
-        }
+        };
         self.refuse_const_generics(item);
         let mut inner = Env::of(item, &[]);
-        for (index, parameter) in item.parameters.iter().enumerate() {
-            inner.vars[index].1 = match (args.get(index), parameter.default) {
-                (Some(arg), _) if parameter.is_const => self.length(arg, env),
+        for (index, &Parameter(_, default, is_const)) in item.parameters.iter().enumerate() {
+            inner.vars[index].1 = match (args.get(index), default) {
+                (Some(arg), _) if is_const => self.length(arg, env),
                 (Some(arg), _) => self.resolve(arg, env),
                 (None, Some(default)) if !args.is_empty() => self.resolve(default, &inner),
                 (None, _) => HOLE,
@@ -306,7 +285,7 @@ impl World {
 
     /// `std` alone needs them, for its impls on arrays.
     pub fn refuse_const_generics(&self, item: Decl) {
-        if item.parameters.iter().any(|parameter| parameter.is_const) && !self.in_std(item.pos) {
+        if item.parameters.iter().any(|parameter| parameter.2) && !self.in_std(item.pos) {
             outside_subset(item.pos, "const generics");
         }
     }

@@ -47,28 +47,22 @@ impl Scalar {
     /// Every value is held in 64 bits, extended according to its sign.
     pub fn wrap(self, bits: u64) -> u64 {
         let unused = 64 - self.size() * 8;
-        if self.is_signed() {
-            ((bits << unused) as i64 >> unused) as u64
-        } else {
-            bits << unused >> unused
+        match self.is_signed() {
+            true => ((bits << unused) as i64 >> unused) as u64,
+            false => bits << unused >> unused,
         }
     }
 
     pub fn exact(self, bits: u64) -> i128 {
-        if self.is_signed() {
-            (bits as i64).into()
-        } else {
-            bits.into()
+        match self.is_signed() {
+            true => (bits as i64).into(),
+            false => bits.into(),
         }
     }
 
     pub fn range(self) -> (i128, i128) {
-        let bits = self.size() * 8;
-        if self.is_signed() {
-            (-1 << (bits - 1), (1 << (bits - 1)) - 1)
-        } else {
-            (0, (1 << bits) - 1)
-        }
+        let limit = 1 << (self.size() * 8 - u64::from(self.is_signed()));
+        (if self.is_signed() { -limit } else { 0 }, limit - 1)
     }
 }
 
@@ -113,6 +107,12 @@ pub enum Arithmetic {
     Shr,
     MulHigh,
     Offset,
+}
+
+impl Arithmetic {
+    pub fn is_shift(self) -> bool {
+        matches!(self, Self::Shl | Self::Shr)
+    }
 }
 
 /// Bits 0, 1 and 2 say whether it holds for less, equal and greater.

@@ -30,23 +30,19 @@ pub enum Location {
     Memory(Address),
 }
 
-#[derive(Clone)]
-pub struct Variable {
-    pub name: Name,
-    pub mutable: bool,
-    pub place: Place,
-}
-
 pub struct Body<'a> {
     pub output: &'a mut Output,
     pub world: &'static World,
     pub env: Env,
     pub pos: Pos,
     pub function: ir::Function,
-    pub variables: Vec<Variable>,
+    /// The name, mutability and place of each.
+    pub variables: Vec<(Name, bool, Place)>,
     pub owners: Vec<Owner>,
     /// For each open scope, the owners that it drops.
     pub scopes: Vec<Vec<usize>>,
+    /// The operands of unfinished expressions: each one's scope, and its place if it needs dropping.
+    pub operands: Vec<(usize, Option<Place>)>,
     /// Where `return`, `break` and the arms of a choice go; the first is the function's exit.
     pub targets: Vec<Target>,
     pub deferred: Vec<Deferred>,
@@ -99,6 +95,7 @@ impl<'a> Body<'a> {
             variables: Vec::new(),
             owners: Vec::new(),
             scopes: vec![Vec::new()],
+            operands: Vec::new(),
             targets: Vec::new(),
             deferred: Vec::new(),
             failures: Vec::new(),

@@ -1,17 +1,17 @@
 //! Closures. A body is lowered where it is written, and finds its captures as it goes.
 
-use super::builder::{Body, Operand, Variable};
+use super::builder::{Body, Operand};
 use super::places::Place;
 use crate::check::types::*;
 use crate::ir::{Address, Op, Scalar};
-use crate::source::outside_subset;
+use crate::source::{fail, outside_subset};
 use crate::syntax::ast::{Closure, Name};
 
 #[derive(Default)]
 pub struct Captures {
     /// The name, mutability and type of each variable around the closure.
     visible: Vec<(Name, bool, Ty)>,
-    used: Vec<Capture>,
+    used: indexmap::IndexMap<Name, Capture>,
     /// The closure's type, once its body is checked.
     own_type: Option<Ty>,
     consumes: bool,
@@ -19,207 +19,130 @@ pub struct Captures {
 
 #[derive(Clone)]
 struct Capture {
-    /// An index into `visible`.
-    source: usize,
-    /// A slot for the address of the captured value, which the prologue fills.
-    pointer: Address,
+    /// Its address is that of a slot, which the prologue points at the captured value.
     place: Place,
     by_value: bool,
 }
 
 impl Body<'_> {
     pub fn is_variable(&self, name: Name) -> bool {
-        self.variables.iter().any(|variable| variable.name == name)
+        self.variables.iter().any(|variable| variable.0 == name)
             || self.captures.visible.iter().any(|outer| outer.0 == name)
     }
 
     pub fn variable(&mut self, name: Name) -> Option<Place> {
-        if let Some(variable) = self
-            .variables
-            .iter()
-            .rfind(|variable| variable.name == name)
-        {
-            return Some(variable.place.clone());
+        if let Some(variable) = self.variables.iter().rfind(|known| known.0 == name) {
+            return Some(variable.2.clone());
         }
-        let source = self
+        let &(_, mutable, ty) = self
             .captures
             .visible
             .iter()
-            .rposition(|outer| outer.0 == name)?;
-        if !self
-            .captures
-            .used
-            .iter()
-            .any(|capture| capture.source == source)
-        {
-            let pointer = self.slot(INT);
-            let place = self.track(Place::new(self.captures.visible[source].2, pointer), None);
-            self.captures.used.push(Capture {
-                source,
-                pointer,
-                place,
-                by_value: false,
-            });
+            .rfind(|outer| outer.0 == name)?;
+        if !self.captures.used.contains_key(name) {
+            // A reference is copied, so that the closure may outlive the variable that held it.
+            let (pointer, by_value) = (self.slot(INT), ty.is_reference() && !mutable);
+            let place = self.track(Place::new(ty, pointer), None);
+            self.captures.used.insert(name, Capture { place, by_value });
         }
-        let capture = self
-            .captures
-            .used
-            .iter()
-            .find(|capture| capture.source == source)?
-            .clone();
-        Some(self.captured(capture))
+        Some(self.captured(self.captures.used[name].place.clone()))
     }
 
-    fn captured(
-        &mut self,
-        Capture {
-            pointer, mut place, ..
-        }: Capture,
-    ) -> Place {
-        place.address = Address::at(self.emit(Scalar::Ptr, Op::Load(pointer)));
+    fn captured(&mut self, mut place: Place) -> Place {
+        place.address = Address::at(self.emit(Scalar::Ptr, Op::Load(place.address)));
         place
     }
 
-    pub fn closure(&mut self, closure: &Closure, want: Ty) -> Operand {
-        let (pos, world) = (self.pos, self.world);
-        let want = if world.is_core(want, "Box") {
-            want.1[0]
-        } else {
-            want
-        };
+    /// The tuple of parameters and the result, as written or else as `want` suggests.
+    fn closure_signature(&self, closure: &Closure, want: Ty) -> (Ty, Ty) {
         let (hints, result) = match (want.0, want.1) {
             (Head::Function | Head::Dyn(_), &[params, result]) => (params.1, result),
             _ => (&[][..], HOLE),
         };
-        let written = |ty: Option<_>, hint: Ty| ty.map_or(hint, |ty| world.resolve(ty, &self.env));
-        let param =
-            |(index, param): (usize, &(_, _))| written(param.1, hints.get(index).unwrap_or(&HOLE));
-        let params = make(Head::Tuple, closure.params.iter().enumerate().map(param));
-        let result = written(closure.result, result);
-        let own = self.variables.iter().map(
-            |Variable {
-                 name,
-                 mutable,
-                 place,
-             }| (*name, *mutable, place.ty),
-        );
-        let visible: Vec<_> = self.captures.visible.iter().copied().chain(own).collect();
-        let symbol = self.output.unique("closure", None);
+        let written = |ty: Option<_>, hint| ty.map_or(hint, |ty| self.world.resolve(ty, &self.env));
+        let hints = hints.iter().copied().chain(std::iter::repeat(HOLE));
+        let params = hints
+            .zip(closure.params)
+            .map(|(hint, p)| written(p.1, hint));
+        (make(Head::Tuple, params), written(closure.result, result))
+    }
 
+    pub fn closure(&mut self, closure: &Closure, want: Ty) -> Operand {
+        let (is_boxed, is_pointer) = (self.world.is_core(want, "Box"), want.0 == Head::Function);
+        let (params, result) =
+            self.closure_signature(closure, if is_boxed { want.1[0] } else { want });
+        let (pos, symbol) = (self.pos, self.output.unique("closure", None));
         let mut body = Body::new(self.output, self.env.clone(), pos, result);
-        body.captures.visible = visible.clone();
-        let is_pointer = want.0 == Head::Function;
-        let mut args = body.start(&if is_pointer {
-            params.1.to_vec()
+        let own = self.variables.iter().map(|own| (own.0, own.1, own.2.ty));
+        body.captures.visible = self.captures.visible.iter().copied().chain(own).collect();
+        let args = if is_pointer {
+            body.start(params.1)
         } else {
-            vec![reference(true, UNIT), params]
-        });
-        if !is_pointer {
-            args = body.spread(args[1]);
-        }
+            let tuple = body.start(&[reference(true, UNIT), params])[1];
+            body.spread(tuple)
+        };
         for (param, arg) in closure.params.iter().zip(args) {
             body.bind_parameter(param.0, arg);
         }
-        let value = body.with_temporaries(|body| body.rvalue(closure.body, result));
-        body.leave(0, value);
-        let result = Some(body.targets[0].ty)
-            .filter(|ty| ty.is_known())
-            .unwrap_or(NEVER);
+        body.leave_with(0, Some(closure.body));
+        let result = Some(body.targets[0].ty).filter(|ty| ty.is_known());
 
-        let mut fields = Vec::new();
-        for capture in &mut body.captures.used {
-            let (name, mutable, ty) = visible[capture.source];
-            let moved = capture
-                .place
-                .owner
-                .as_ref()
-                .is_some_and(|owner| body.owners[owner.0].ever_moved);
-            body.captures.consumes |= moved;
-            // A reference is copied, so that the closure may outlive the variable that held it.
-            capture.by_value = closure.moves || moved || (ty.is_reference() && !mutable);
-            if capture
-                .place
-                .owner
-                .as_ref()
-                .is_some_and(|owner| body.owners[owner.0].is_split())
-                || is_pointer
-            {
+        let (mut types, mut taken) = (vec![params, result.unwrap_or(NEVER)], Vec::new());
+        for (&name, Capture { place, by_value }) in &mut body.captures.used {
+            let owner = place.owner.as_ref().map(|owner| &body.owners[owner.0]);
+            if is_pointer {
+                fail(pos, "a closure that captures is not a function pointer");
+            } else if owner.is_some_and(|owner| owner.parts.len() > 1) {
                 outside_subset(pos, "closures that capture part of a variable by value");
             }
-            fields.push((
-                name,
-                capture.by_value,
-                if capture.by_value {
-                    ty
-                } else {
-                    reference(true, ty)
-                },
-            ));
+            let is_moved = owner.is_some_and(|owner| owner.ever_moved);
+            body.captures.consumes |= is_moved;
+            *by_value |= closure.moves || is_moved;
+            let borrowed = reference(true, place.ty);
+            types.push(if *by_value { place.ty } else { borrowed });
+            taken.push((name, *by_value));
         }
-        let head = if is_pointer {
-            Head::Function
-        } else {
-            Head::Closure(symbol)
-        };
-        let ty = make(
-            head,
-            [params, result]
-                .into_iter()
-                .chain(fields.iter().map(|field| field.2)),
-        );
+        let ty = make(Head::Closure(symbol), types);
         body.captures.own_type = Some(ty);
         body.output.consumes.insert(symbol, body.captures.consumes);
         self.output.symbols[symbol].1 = Some(body.finish());
 
         if is_pointer {
-            return self.compute(ty, Op::Global(symbol));
+            return self.compute(make(want.0, ty.1.to_vec()), Op::Global(symbol));
         }
-        let capture = |(name, by_value, _)| {
-            let place = self.variable(name).expect("it was visible");
-            if by_value {
-                self.take(&place)
-            } else {
-                self.borrow(&place, true)
-            }
+        let capture = |(name, by_value)| match self.variable(name).expect("it was visible") {
+            place if by_value => self.take(&place),
+            place => self.borrow(&place, true),
         };
-        let values: Vec<_> = fields.into_iter().map(capture).collect();
+        let values: Vec<_> = taken.into_iter().map(capture).collect();
         self.aggregate(ty, 0, &values)
     }
 
     /// The fields of a tuple, as separate values.
     pub fn spread(&mut self, tuple: Operand) -> Vec<Operand> {
         let tuple = Place::new(tuple.ty, self.spill(tuple));
-        (0..tuple.ty.1.len())
-            .map(|index| self.take(&self.field(&tuple, 0, index)))
-            .collect()
+        let field = |index| self.take(&self.field(&tuple, 0, index));
+        (0..tuple.ty.1.len()).map(field).collect()
     }
 
     pub fn drop_consumed_captures(&mut self) {
-        for capture in self.captures.used.clone() {
+        for capture in self.captures.used.clone().into_values() {
             if self.captures.consumes && capture.by_value {
-                let place = self.captured(capture);
+                let place = self.captured(capture.place);
                 self.defer_drop(place, false);
             }
         }
     }
 
     pub fn locate_captures(&mut self) {
-        let Some(ty) = self.captures.own_type else {
-            return;
-        };
-        for (index, capture) in self.captures.used.clone().into_iter().enumerate() {
-            let field = self
-                .field(&Place::new(ty, Address::at(0)), 0, index)
-                .address;
-            let pointer = self.emit(
-                Scalar::Ptr,
-                if capture.by_value {
-                    Op::Address(field)
-                } else {
-                    Op::Load(field)
-                },
-            );
-            self.effect(Op::Store(capture.pointer, pointer));
+        let closure = Place::new(self.captures.own_type.unwrap_or(UNIT), Address::at(0));
+        for (index, capture) in self.captures.used.clone().into_values().enumerate() {
+            let field = self.field(&closure, 0, index).address;
+            let pointer = match capture.by_value {
+                true => self.address(field),
+                false => self.emit(Scalar::Ptr, Op::Load(field)),
+            };
+            self.effect(Op::Store(capture.place.address, pointer));
             self.mark_filled(&capture.place);
         }
     }

@@ -31,17 +31,10 @@ impl Body<'_> {
             true => self.call_core("string_key", &[], vec![value]),
             false => value,
         };
-        let extended = self
-            .extended
-            .iter()
-            .find(|known| std::ptr::eq(known.0, expr));
         let place = match super::expressions::is_constant(expr) && !self.world.needs_drop(value.ty)
         {
             true => Place::new(value.ty, self.make_static(value)),
-            false => self.hold_in(
-                value,
-                extended.map_or(self.scopes.len() - 1, |known| known.1),
-            ),
+            false => self.temporary(expr, value),
         };
         let borrowed = self.borrow(&place, false);
         self.coerce(borrowed, want)
@@ -70,19 +63,15 @@ impl Body<'_> {
         }
         let mut place = self.pointee(value);
         for _ in 0..steps {
-            place = self
-                .dereference(&place)
-                .expect("the types were followed above");
+            place = self.dereference(&place).expect("followed above");
         }
         match target.0 {
             _ if target.fits(ty) => {}
             Head::Dyn(object) => {
                 let table = self.output.table(ty, object);
-                let types = self.world.associated_types(object).into_iter();
-                place.ty = make(
-                    target.0,
-                    types.filter_map(|name| self.world.project(ty, object, name)),
-                );
+                let names = self.world.associated_types(object).into_iter();
+                let types = names.filter_map(|name| self.world.project(ty, object, name));
+                place.ty = make(target.0, types);
                 place.extra = Some(self.global(table));
             }
             _ => place = self.as_slice(&place),

@@ -2,9 +2,10 @@
 
 use super::builder::{Body, Operand};
 use super::patterns::alternatives;
+use super::places::Place;
 use crate::check::types::*;
 use crate::ir::{Address, Label};
-use crate::syntax::ast::{Expr, ExprKind, Name, Operator, Pattern, Statement};
+use crate::syntax::ast::{Arm, Expr, ExprKind as E, Name, Operator, Statement};
 
 /// A point where control flow joins with a value.
 pub struct Target {
@@ -20,14 +21,9 @@ pub struct Target {
 
 impl Body<'_> {
     pub fn open_target(&mut self, name: Option<Name>, ty: Ty) -> usize {
-        let (label, depth) = (
-            self.label(),
-            if self.targets.is_empty() {
-                0
-            } else {
-                self.scopes.len()
-            },
-        );
+        // The function's exit leaves the scope of the parameters too.
+        let depth = self.scopes.len() - usize::from(self.targets.is_empty());
+        let label = self.label();
         self.targets.push(Target {
             ty,
             slot: None,
@@ -41,48 +37,34 @@ impl Body<'_> {
 
     /// Carries a value to a target, dropping what lies between.
     pub fn leave(&mut self, target: usize, value: Operand) -> Operand {
-        let Target {
-            ty,
-            slot,
-            label,
-            depth,
-            ..
-        } = self.targets[target];
+        let Target { ty, slot, .. } = self.targets[target];
         if value.ty != NEVER {
-            let is_settled = slot.is_some() || (target == 0 && ty.is_known());
-            let value = if is_settled {
-                self.check(value, ty)
-            } else {
-                self.coerce(value, ty)
+            let value = match slot.is_some() || (target == 0 && ty.is_known()) {
+                true => self.check(value, ty),
+                false => self.coerce(value, ty),
             };
             let slot = slot.unwrap_or_else(|| self.slot(value.ty));
             (self.targets[target].ty, self.targets[target].slot) = (value.ty, Some(slot));
             self.store(slot, value);
         }
-        self.unwind(depth);
-        self.diverge((value.ty != NEVER).then_some(label))
+        self.unwind(self.targets[target].depth);
+        self.diverge((value.ty != NEVER).then_some(self.targets[target].label))
     }
 
     pub fn close_target(&mut self) -> Operand {
-        let Target {
-            ty, slot, label, ..
-        } = self.targets.pop().expect("a target is open");
-        self.jump(label, label);
-        match slot {
-            Some(slot) => self.load(slot, ty),
-            None => self.undefined(if self.targets.is_empty() && ty.is_known() {
-                ty
-            } else {
-                NEVER
-            }),
+        let target = self.targets.pop().expect("a target is open");
+        self.jump(target.label, target.label);
+        match target.slot {
+            Some(slot) => self.load(slot, target.ty),
+            None if self.targets.is_empty() && target.ty.is_known() => self.undefined(target.ty),
+            None => self.undefined(NEVER),
         }
     }
 
     pub fn leave_with(&mut self, target: usize, value: Option<Expr>) -> Operand {
+        let want = self.targets[target].ty;
         let value = match value {
-            Some(value) => {
-                self.with_temporaries(|body| body.rvalue(value, body.targets[target].ty))
-            }
+            Some(value) => self.with_temporaries(|body| body.rvalue(value, want)),
             None => self.undefined(UNIT),
         };
         self.leave(target, value)
@@ -90,24 +72,24 @@ impl Body<'_> {
 
     pub fn control(&mut self, expr: Expr, want: Ty) -> Operand {
         match expr.kind {
-            ExprKind::Block(statements, tail) => self.block(statements, tail, want),
-            ExprKind::If(condition, then, otherwise) => {
+            E::Block(statements, tail) => self.block(statements, tail, want),
+            E::If(condition, then, otherwise) => {
                 let target = self.open_target(None, if otherwise.is_some() { want } else { UNIT });
                 self.when(condition, |body| body.leave_with(target, Some(then)));
                 self.leave_with(target, otherwise);
                 self.close_target()
             }
-            ExprKind::Match(value, arms) => self.match_arms(value, arms, want),
-            ExprKind::Labelled(name, body) => self.repetition(Some(name), body, want),
-            ExprKind::Loop(..) | ExprKind::For(..) => self.repetition(None, expr, want),
-            ExprKind::Return(value) => self.leave_with(0, value),
-            ExprKind::Break(name, value) => self.leave_with(self.enclosing(name), value),
-            ExprKind::Continue(name) => {
+            E::Match(value, arms) => self.match_arms(value, arms, want),
+            E::Labelled(name, body) => self.repetition(Some(name), body, want),
+            E::Loop(..) | E::For(..) => self.repetition(None, expr, want),
+            E::Return(value) => self.leave_with(0, value),
+            E::Break(name, value) => self.leave_with(self.enclosing(name), value),
+            E::Continue(name) => {
                 let Target { depth, again, .. } = self.targets[self.enclosing(name)];
                 self.unwind(depth);
                 self.diverge(again)
             }
-            ExprKind::Assert(condition, why) => {
+            E::Assert(condition, why) => {
                 let target = self.open_target(None, UNIT);
                 self.when(condition, |body| body.leave_with(target, None));
                 let why = match why {
@@ -123,29 +105,22 @@ impl Body<'_> {
     }
 
     fn enclosing(&self, name: Option<Name>) -> usize {
-        let named = |target: &Target| {
-            if name.is_some() {
-                target.name == name
-            } else {
-                target.again.is_some()
-            }
-        };
-        self.targets
-            .iter()
-            .rposition(named)
-            .unwrap_or_else(|| self.fail("there is no such loop here"))
+        let named = |target: &Target| name.map_or(target.again.is_some(), |_| target.name == name);
+        let found = self.targets.iter().rposition(named);
+        found.unwrap_or_else(|| self.fail("there is no such loop here"))
     }
 
     fn block(&mut self, statements: &[Statement], tail: Option<Expr>, want: Ty) -> Operand {
         self.scoped(|body| {
             for &statement in statements {
                 body.with_temporaries(|body| match statement {
-                    Statement::Let(pattern, ty, value, otherwise) => {
-                        body.let_statement(pattern, ty, value, otherwise)
-                    }
+                    Statement::Let(binding) => body.let_statement(&binding),
                     Statement::Expr(expr) | Statement::Open(expr) => {
                         let value = body.rvalue(expr, HOLE);
-                        body.guard(value);
+                        if body.world.needs_drop(value.ty) {
+                            let place = Place::new(value.ty, body.spill(value));
+                            body.drop_place(&place);
+                        }
                     }
                     Statement::Empty => {}
                 });
@@ -172,21 +147,18 @@ impl Body<'_> {
     }
 
     fn when(&mut self, condition: Expr, action: impl FnOnce(&mut Self) -> Operand) {
-        self.attempt(
-            |body, otherwise| body.condition(condition, otherwise),
-            action,
-        );
+        self.attempt(|body, no| body.condition(condition, no), action);
     }
 
     pub fn condition(&mut self, expr: Expr, otherwise: Label) {
         match expr.kind {
-            ExprKind::Binary(Operator::And, left, right) => {
+            E::Binary(Operator::And, left, right) => {
                 self.condition(left, otherwise);
                 self.condition(right, otherwise);
             }
-            ExprKind::Let(pattern, value) => {
+            E::Let(pattern, value) => {
                 let place = self.place(value, HOLE);
-                self.bind(pattern, &place, otherwise, self.scopes.len() - 1, None);
+                self.bind(pattern, &place, otherwise, None);
             }
             _ => {
                 let test = self.with_temporaries(|body| body.expect(expr, BOOL));
@@ -203,16 +175,14 @@ impl Body<'_> {
             body.leave(target, value)
         };
         match expr.kind {
-            ExprKind::Binary(Operator::Or, left, right) => {
+            E::Binary(Operator::Or, left, right) => {
                 self.when(left, |body| answer(body, 1));
                 self.when(right, |body| answer(body, 1));
             }
-            ExprKind::Is(value, pattern) => {
+            E::Is(value, pattern) => {
                 let place = self.place(value, HOLE);
-                self.attempt(
-                    |body, otherwise| body.test(pattern, &place, otherwise),
-                    |body| answer(body, 1),
-                );
+                let test = |body: &mut Self, no| body.test(pattern, &place, no);
+                self.attempt(test, |body| answer(body, 1));
             }
             _ => self.when(expr, |body| answer(body, 1)),
         }
@@ -220,20 +190,13 @@ impl Body<'_> {
         self.close_target()
     }
 
-    fn match_arms(
-        &mut self,
-        value: Expr,
-        arms: &[(Pattern, Option<Expr>, Expr)],
-        want: Ty,
-    ) -> Operand {
+    fn match_arms(&mut self, value: Expr, arms: &[Arm], want: Ty) -> Operand {
         let place = self.place(value, HOLE);
         let target = self.open_target(None, want);
         for &(whole, guard, value) in arms {
             // A guard that fails goes on to the next alternative, so each gets an arm of its own.
             for pattern in guard.map_or(vec![whole], |_| alternatives(whole)) {
-                let test = |body: &mut Self, otherwise| {
-                    body.bind(pattern, &place, otherwise, body.scopes.len() - 1, guard)
-                };
+                let test = |body: &mut Self, no| body.bind(pattern, &place, no, guard);
                 self.attempt(test, |body| body.leave_with(target, Some(value)));
             }
         }
@@ -243,13 +206,9 @@ impl Body<'_> {
 
     fn repetition(&mut self, name: Option<Name>, expr: Expr, want: Ty) -> Operand {
         let iterator = match expr.kind {
-            ExprKind::For(_, source, _) => {
+            E::For(_, source, _) => {
                 let source = self.rvalue(source, HOLE);
-                let method = self
-                    .world
-                    .trait_method("IntoIterator", "into_iter", source.ty);
-                let method = method
-                    .unwrap_or_else(|| self.fail(format!("cannot loop over `{}`", source.ty)));
+                let method = self.required_method("IntoIterator", "into_iter", source.ty);
                 let iterator = self.invoke(method, vec![source]);
                 Some(self.hold(iterator))
             }
@@ -264,29 +223,20 @@ impl Body<'_> {
             body.diverge(Some(again))
         };
         match (&expr.kind, iterator) {
-            (&ExprKind::Loop(None, block), _) => {
+            (&E::Loop(None, block), _) => {
                 return (round(self, block), self.close_target()).1;
             }
-            (&ExprKind::Loop(Some(condition), block), _) => {
+            (&E::Loop(Some(condition), block), _) => {
                 self.when(condition, |body| round(body, block))
             }
-            (&ExprKind::For(pattern, _, block), Some(iterator)) => {
+            (&E::For(pattern, _, block), Some(iterator)) => {
                 let next = |body: &mut Self, otherwise| {
-                    let (method, this) = (
-                        body.world.trait_method("Iterator", "next", iterator.ty),
-                        body.borrow(&iterator, true),
-                    );
-                    let item =
-                        body.invoke(method.expect("`into_iter` gives an iterator"), vec![this]);
+                    let method = body.required_method("Iterator", "next", iterator.ty);
+                    let this = body.borrow(&iterator, true);
+                    let item = body.invoke(method, vec![this]);
                     let item = body.hold(item);
                     body.require_variant(&item, 1, otherwise);
-                    body.bind(
-                        pattern,
-                        &body.field(&item, 1, 0),
-                        otherwise,
-                        body.scopes.len() - 1,
-                        None,
-                    );
+                    body.bind(pattern, &body.field(&item, 1, 0), otherwise, None);
                 };
                 self.attempt(next, |body| round(body, block));
             }
@@ -302,10 +252,8 @@ impl Body<'_> {
         if !is_option && !world.is_core(result, "Result") {
             self.fail("`?` needs a function that gives an `Option` or a `Result`");
         }
-        let value = self.rvalue(
-            operand,
-            make(result.0, [want, HOLE].into_iter().take(result.1.len())),
-        );
+        let hint = make(result.0, [want, HOLE].into_iter().take(result.1.len()));
+        let value = self.rvalue(operand, hint);
         self.pos = pos;
         if value.ty.0 != result.0 {
             self.fail(format!("`?` cannot turn `{}` into `{result}`", value.ty));
@@ -322,10 +270,8 @@ impl Body<'_> {
             body.unwind(0);
             body.diverge(Some(label))
         };
-        self.attempt(
-            |body, otherwise| body.require_variant(&place, 1 - success, otherwise),
-            fail,
-        );
+        let test = |body: &mut Self, no| body.require_variant(&place, 1 - success, no);
+        self.attempt(test, fail);
         self.take(&self.field(&place, success, 0))
     }
 
@@ -345,14 +291,10 @@ impl Body<'_> {
         } else if self.world.is_core(to, "Error") {
             return self.call_core("into_error", &[error.ty], vec![error]);
         }
-        let holder = self
-            .world
-            .layout(to)
-            .variants
-            .iter()
-            .position(|fields| fields.len() == 1 && fields[0].ty == error.ty);
-        let variant = holder
-            .unwrap_or_else(|| self.fail(format!("`?` cannot turn `{}` into `{to}`", error.ty)));
-        self.aggregate(to, variant, &[error])
+        let mut variants = self.world.layout(to).variants.iter();
+        match variants.position(|fields| fields.len() == 1 && fields[0].ty == error.ty) {
+            Some(variant) => self.aggregate(to, variant, &[error]),
+            None => self.fail(format!("`?` cannot turn `{}` into `{to}`", error.ty)),
+        }
     }
 }

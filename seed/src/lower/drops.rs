@@ -4,9 +4,9 @@
 //! the whole and for each part that the function ever moves. Drops are written after the rest of the
 //! function, when all of those parts are known.
 
+use super::Output;
 use super::builder::{Body, Operand};
 use super::places::Place;
-use super::{Key, Output};
 use crate::check::types::*;
 use crate::ir::{Address, Arithmetic, Comparison, Definition, Label, Op, Scalar, Value};
 use crate::source::outside_subset;
@@ -20,23 +20,12 @@ pub struct Owner {
     place: Place,
     mask: Address,
     /// What each bit of the mask, when set, says is moved. The first is the whole.
-    parts: Vec<Path>,
+    pub parts: indexmap::IndexSet<Path>,
     pub ever_moved: bool,
 }
 
-impl Owner {
-    pub fn is_split(&self) -> bool {
-        self.parts.len() > 1
-    }
-}
-
-pub struct Deferred {
-    label: Label,
-    resume: Label,
-    place: Place,
-    /// Whether a new value is about to fill the place.
-    refill: bool,
-}
+/// Where to write a drop, where to go on, what to drop, and whether a new value is about to fill it.
+pub type Deferred = (Label, Label, Place, bool);
 
 impl Body<'_> {
     /// Tracks a place that starts out empty. It is dropped with `scope`, if there is one.
@@ -50,7 +39,7 @@ impl Body<'_> {
             self.owners.push(Owner {
                 place: place.clone(),
                 mask,
-                parts: vec![Path::new()],
+                parts: [Path::new()].into(),
                 ever_moved: false,
             });
         }
@@ -79,10 +68,9 @@ impl Body<'_> {
     }
 
     pub fn hold_in(&mut self, value: Operand, scope: usize) -> Place {
-        let address = if self.in_constant {
-            self.make_static(value)
-        } else {
-            self.spill(value)
+        let address = match self.in_constant {
+            true => self.make_static(value),
+            false => self.spill(value),
         };
         let place = self.track(Place::new(value.ty, address), Some(scope));
         self.mark_filled(&place);
@@ -97,37 +85,26 @@ impl Body<'_> {
         address
     }
 
-    /// Keeps an operand safe while later ones, which may leave early, are evaluated.
-    pub fn guard(&mut self, value: Operand) -> Option<Place> {
-        self.world.needs_drop(value.ty).then(|| self.hold(value))
+    /// Has an operand dropped if a later one leaves early.
+    pub fn guard(&mut self, value: Operand) {
+        let place = self.world.needs_drop(value.ty).then(|| self.spill(value));
+        self.operands.push((
+            self.scopes.len() - 1,
+            place.map(|at| Place::new(value.ty, at)),
+        ));
     }
 
-    pub fn release(&mut self, guards: Vec<Option<Place>>) {
-        guards
-            .iter()
-            .flatten()
-            .for_each(|place| self.mark_moved(place));
+    /// Ends the latest `count` guards.
+    pub fn release(&mut self, count: usize) {
+        self.operands.truncate(self.operands.len() - count);
     }
 
     pub fn mark_moved(&mut self, place: &Place) {
-        let Some((owner, path)) = place
-            .owner
-            .as_ref()
-            .filter(|_| self.world.needs_drop(place.ty))
-        else {
+        let (true, Some((owner, path))) = (self.world.needs_drop(place.ty), &place.owner) else {
             return;
         };
-        let Owner {
-            parts, ever_moved, ..
-        } = &mut self.owners[*owner];
-        *ever_moved = true;
-        let bit = parts
-            .iter()
-            .position(|part| part == path)
-            .unwrap_or_else(|| {
-                parts.push(path.clone());
-                parts.len() - 1
-            });
+        self.owners[*owner].ever_moved = true;
+        let (bit, _) = self.owners[*owner].parts.insert_full(path.clone());
         if bit >= 64 {
             outside_subset(self.pos, "moves of over 63 parts of one value");
         }
@@ -151,12 +128,7 @@ impl Body<'_> {
     pub fn defer_drop(&mut self, place: Place, refill: bool) {
         if self.world.needs_drop(place.ty) {
             let (label, resume) = (self.label(), self.label());
-            self.deferred.push(Deferred {
-                label,
-                resume,
-                place,
-                refill,
-            });
+            self.deferred.push((label, resume, place, refill));
             self.mark_reached(resume);
             self.jump(label, resume);
         }
@@ -164,8 +136,14 @@ impl Body<'_> {
 
     /// Drops what the scopes from `depth` inward hold, without closing them.
     pub fn unwind(&mut self, depth: usize) {
-        for owner in self.scopes[depth..].concat().into_iter().rev() {
-            self.defer_drop(self.owners[owner].place.clone(), false);
+        for scope in (depth..self.scopes.len()).rev() {
+            let operands = self.operands.iter().rev().filter(|known| known.0 == scope);
+            for place in Vec::from_iter(operands.filter_map(|known| known.1.clone())) {
+                self.drop_place(&place);
+            }
+            for owner in self.scopes[scope].clone().into_iter().rev() {
+                self.defer_drop(self.owners[owner].place.clone(), false);
+            }
         }
     }
 
@@ -189,25 +167,14 @@ impl Body<'_> {
     }
 
     pub fn write_deferred_drops(&mut self) {
-        for Deferred {
-            label,
-            resume,
-            place,
-            refill,
-        } in std::mem::take(&mut self.deferred)
-        {
+        for (label, resume, place, refill) in std::mem::take(&mut self.deferred) {
             self.block = label;
-            let (owner, path) = place
-                .owner
-                .clone()
-                .expect("only tracked places are deferred");
+            let (owner, path) = place.owner.clone().expect("it is tracked");
             self.drop_remains(&place);
             if refill {
                 let parts = self.owners[owner].parts.iter().enumerate();
-                let filled: u64 = parts
-                    .map(|(bit, part)| u64::from(part.starts_with(&path)) << bit)
-                    .sum();
-                let mask = self.update_mask(owner, Arithmetic::And, !filled);
+                let filled = parts.map(|(bit, part)| u64::from(part.starts_with(&path)) << bit);
+                let mask = self.update_mask(owner, Arithmetic::And, !filled.sum::<u64>());
                 self.effect(Op::Store(self.owners[owner].mask, mask));
             } else {
                 self.set_mask(owner, 1);
@@ -221,14 +188,12 @@ impl Body<'_> {
             return;
         };
         let (parts, done) = (self.owners[*owner].parts.clone(), self.label());
-        if let Some(bit) = parts.iter().position(|part| part == path) {
+        if let Some(bit) = parts.get_index_of(path) {
             let moved = self.update_mask(*owner, Arithmetic::And, 1 << bit);
             self.require_constant(moved, Comparison::Eq, 0, done);
         }
-        if parts
-            .iter()
-            .any(|part| part.len() > path.len() && part.starts_with(path))
-        {
+        let is_inside = |part: &Path| part.len() > path.len() && part.starts_with(path);
+        if parts.iter().any(is_inside) {
             self.drop_parts(place, Self::drop_remains);
         } else {
             self.drop_place(place);
@@ -269,9 +234,7 @@ impl Body<'_> {
                 self.call_core("drop_elements", &[place.ty.1[0]], vec![elements]);
             }
             _ => {
-                let glue = self
-                    .output
-                    .symbol(Key::DropGlue(place.ty), || "drop".into());
+                let glue = self.output.drop_glue(place.ty);
                 self.effect(Op::Call(glue, vec![pointer]));
             }
         }

@@ -17,21 +17,22 @@ impl Body<'_> {
         for &(expr, spec) in pieces {
             let place = self.place(expr, HOLE);
             self.pos = expr.pos;
-            let (contract, name) = if spec.ends_with('?') {
-                ("Debug", "append_debug")
+            let contract = if spec.ends_with('?') {
+                "Debug"
             } else {
-                ("Display", "append_display")
+                "Display"
             };
             if self
                 .world
                 .select(self.world.core(contract), place.ty)
                 .is_none()
             {
-                self.fail(format!("`{}` does not implement `{contract}`", place.ty));
+                self.lacks(place.ty, contract);
             }
             let mut args = vec![self.borrow(text, true), self.borrow(&place, false)];
             args.extend(self.spec(spec));
-            self.call_core(name, &[place.ty], args);
+            let name = format!("append_{}", contract.to_lowercase());
+            self.call_core(&name, &[place.ty], args);
         }
     }
 
@@ -55,11 +56,8 @@ impl Body<'_> {
             (flags, spec) = (flags | u64::from(spec.as_bytes()[rest.len()]) << 8, rest);
         }
         let (width, precision) = spec.split_once('.').unwrap_or((spec, ""));
-        [
-            self.number(INT, flags),
-            self.count(width),
-            self.count(precision),
-        ]
+        let flags = self.number(INT, flags);
+        [flags, self.count(width), self.count(precision)]
     }
 
     fn count(&mut self, written: &'static str) -> Operand {

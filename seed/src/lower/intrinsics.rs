@@ -13,24 +13,18 @@ impl Body<'_> {
         let Head::Dyn(object) = method.env.vars.first()?.1.0 else {
             return None;
         };
-        self.world
-            .dynamic_methods(object)
-            .iter()
-            .position(|entry| entry.1 == method.item)
+        let methods = self.world.dynamic_methods(object);
+        methods.iter().position(|entry| entry.1 == method.item)
     }
 
     pub fn expand(&mut self, callee: Instance, mut args: Vec<Operand>) -> Operand {
         let (types, result) = (callee.env.types(), signature(self.world, &callee).1);
+        let (name, ty) = (callee.item.name, *types.first().unwrap_or(&UNIT));
         if callee.item.function().abi.is_some() {
-            return self.intrinsic(
-                callee.item.name,
-                types.first().unwrap_or(&UNIT),
-                &args,
-                result,
-            );
+            return self.intrinsic(name, ty, &args, result);
         }
         let by_value = callee.item.receiver() == Some(None);
-        let target = match (types[0].0, self.table_index(&callee)) {
+        let target = match (ty.0, self.table_index(&callee)) {
             (Head::Closure(symbol), _) if !by_value || self.output.consumes[&symbol] => {
                 self.global(symbol)
             }
@@ -48,23 +42,18 @@ impl Body<'_> {
                 let table = Address::at(object.extra.expect("a `dyn` has a table"));
                 self.emit(Scalar::Ptr, Op::Load(table.plus(24 + index as u64 * 8)))
             }
-            _ => self.fail(format!(
-                "`{}` has no body for `{}`",
-                callee.item.name, types[0]
-            )),
+            _ => self.fail(format!("`{name}` has no body for `{ty}`")),
         };
-        let args = args.into_iter().map(|arg| self.value(arg)).collect();
         self.finish_call(args, result, |args| Op::CallIndirect(target, args))
     }
 
     fn intrinsic(&mut self, name: &str, ty: Ty, args: &[Operand], result: Ty) -> Operand {
         let is_pointer = |arg: &&Operand| matches!(arg.ty.0, Head::Pointer(_) | Head::Reference(_));
-        let target = args
-            .first()
-            .filter(is_pointer)
-            .map(|&pointer| self.pointee(pointer));
+        let target = args.first().filter(is_pointer).map(|&at| self.pointee(at));
         let values: Vec<_> = args.iter().map(|&arg| self.value(arg)).collect();
         let unit = self.undefined(UNIT);
+        let unary = |op: Unary| Op::Unary(op, values[0]);
+        let binary = |op: Arithmetic| Op::Binary(op, false, values[0], values[1]);
         match (name, target) {
             ("size_of", _) => self.number(INT, self.world.layout(ty).size),
             ("align_of", _) => self.number(INT, self.world.layout(ty).align),
@@ -82,15 +71,10 @@ impl Body<'_> {
                 self.load(address, result)
             }
             ("call_main", _) => self.invoke(self.output.main.clone(), Vec::new()),
-            ("sqrt", _) => self.compute(result, Op::Unary(Unary::Sqrt, values[0])),
-            ("leading_zeros", _) => self.compute(result, Op::Unary(Unary::LeadingZeros, values[0])),
-            ("trailing_zeros", _) => {
-                self.compute(result, Op::Unary(Unary::TrailingZeros, values[0]))
-            }
-            ("multiply_high", _) => self.compute(
-                result,
-                Op::Binary(Arithmetic::MulHigh, false, values[0], values[1]),
-            ),
+            ("sqrt", _) => self.compute(result, unary(Unary::Sqrt)),
+            ("leading_zeros", _) => self.compute(result, unary(Unary::LeadingZeros)),
+            ("trailing_zeros", _) => self.compute(result, unary(Unary::TrailingZeros)),
+            ("multiply_high", _) => self.compute(result, binary(Arithmetic::MulHigh)),
             ("offset", _) => Operand::value(result, self.advance(values[0], ty, values[1])),
             ("read", Some(place)) => self.take(&place),
             ("write", Some(place)) => (self.store(place.address, args[1]), unit).1,
@@ -113,22 +97,10 @@ impl Body<'_> {
                 old
             }
             ("discriminant", Some(place)) => self.discriminant(&place),
-            ("variant_name", Some(place)) => {
-                let variants = if let Head::Named(item) = ty.0 {
-                    item.variants()
-                } else {
-                    &[]
-                };
-                self.by_variant(&place, |body, index| {
-                    body.text(
-                        variants
-                            .get(index)
-                            .map_or("", |variant| variant.name)
-                            .as_bytes(),
-                        TEXT,
-                    )
-                })
-            }
+            ("variant_name", Some(place)) => self.by_variant(&place, |body, index| match ty.0 {
+                Head::Named(item) => body.text(item.variants()[index].name.as_bytes(), TEXT),
+                _ => body.text(b"", TEXT),
+            }),
             ("visit_fields", Some(place)) => {
                 let other = self.pointee(args[1]);
                 self.each_variant(&place, |body, variant| {
@@ -140,14 +112,10 @@ impl Body<'_> {
         }
     }
 
-    fn by_variant(
-        &mut self,
-        place: &Place,
-        value: impl Fn(&mut Self, usize) -> Operand,
-    ) -> Operand {
+    fn by_variant(&mut self, place: &Place, give: impl Fn(&mut Self, usize) -> Operand) -> Operand {
         let target = self.open_target(None, HOLE);
         self.each_variant(place, |body, variant| {
-            let value = value(body, variant);
+            let value = give(body, variant);
             body.leave(target, value);
         });
         self.close_target()
@@ -159,21 +127,15 @@ impl Body<'_> {
             let tag = self.emit(scalar, Op::Load(place.address));
             return self.compute(INT, Op::Unary(Unary::Convert, tag));
         }
-        self.by_variant(place, |body, variant| {
-            body.number(INT, layout.discriminants[variant])
-        })
+        self.by_variant(place, |body, at| body.number(INT, layout.discriminants[at]))
     }
 
     fn visit_fields(&mut self, places: [&Place; 2], variant: usize, visitor: Operand) {
-        let done = self.label();
-        for (index, field) in self.world.layout(places[0].ty).variants[variant]
-            .iter()
-            .enumerate()
-        {
-            let mut visit = self
-                .world
-                .find_member(visitor.ty.1[0], "visit", &Env::default())
-                .expect("a visitor");
+        let (done, world) = (self.label(), self.world);
+        let fields = &world.layout(places[0].ty).variants[variant];
+        for (index, field) in fields.iter().enumerate() {
+            let visit = world.find_member(visitor.ty.1[0], "visit", &Env::default());
+            let mut visit = visit.expect("a visitor");
             visit.env.vars.last_mut().expect("generic over the field").1 = field.ty;
             let name = field.name.trim_start_matches(char::is_numeric);
             let mut args = vec![visitor, self.text(name.as_bytes(), TEXT)];
@@ -190,15 +152,9 @@ impl Body<'_> {
             return true;
         }
         seen.push(ty);
-        let fields = self
-            .world
-            .layout(ty)
-            .variants
-            .iter()
-            .flatten()
-            .map(|field| field.ty);
-        let parts: Vec<Ty> = fields.chain(ty.1.iter().copied()).collect();
+        let fields = self.world.layout(ty).variants.iter().flatten();
+        let mut parts = fields.map(|field| field.ty).chain(ty.1.iter().copied());
         ty.0 == Head::Function
-            || (!ty.is_reference() && parts.into_iter().all(|part| self.is_owned(part, seen)))
+            || (!ty.is_reference() && parts.all(|part| self.is_owned(part, seen)))
     }
 }

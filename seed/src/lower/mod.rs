@@ -20,7 +20,7 @@ use crate::check::types::*;
 use crate::check::{Decl, World};
 use crate::ir::{self, Address, Definition, Op, Program, Signature, Symbol};
 use crate::source::{Pos, fail, outside_subset};
-use crate::syntax::ast::{ItemKind, Name};
+use crate::syntax::ast::{Function, ItemKind, Name};
 use builder::{Body, Operand};
 use indexmap::{IndexMap, IndexSet};
 
@@ -76,12 +76,9 @@ pub fn lower(world: &'static World, main: Decl) -> Program {
     }
     let definition = body.finish();
     let entry = output.unique("start", Some(definition));
-    let symbols = output
-        .symbols
-        .into_values()
-        .map(|(name, definition)| (name, definition.expect("lowered")));
+    let lowered = |(name, definition): (_, Option<_>)| (name, definition.expect("lowered"));
     Program {
-        symbols: symbols.collect(),
+        symbols: output.symbols.into_values().map(lowered).collect(),
         entry,
         trap,
     }
@@ -108,10 +105,7 @@ impl Output {
         let (world, instance) = (self.world, self.world.dispatch(instance));
         let item = instance.item;
         if instance.env.vars.iter().any(|var| depth(var.1) > 64) {
-            fail(
-                item.pos,
-                "instances of this function nest more than 64 deep",
-            );
+            fail(item.pos, "its instances nest more than 64 deep");
         }
         let name = || format!("{}.{}", world.module_name(item.pos), item.name);
         let symbol = self.symbol(Key::Function(instance), name);
@@ -126,16 +120,10 @@ impl Output {
         world.refuse_const_generics(item);
         let (params, result) = signature(world, &instance);
         match function.abi {
-            Some(b"host")
-                if ir::host::IMPORTS
-                    .split(' ')
-                    .any(|import| import == item.name) =>
-            {
+            Some(b"host") if ir::host::IMPORTS.split(' ').any(|it| it == item.name) => {
                 let params = params.iter().filter_map(|param| scalar(param)).collect();
-                return Definition::Import(Signature {
-                    params,
-                    result: scalar(result),
-                });
+                let result = scalar(result);
+                return Definition::Import(Signature { params, result });
             }
             Some(b"host") => outside_subset(item.pos, &format!("host import `{}`", item.name)),
             Some(b"intrinsic") | None => {}
@@ -156,6 +144,10 @@ impl Output {
         body.finish()
     }
 
+    fn drop_glue(&mut self, ty: Ty) -> Symbol {
+        self.symbol(Key::DropGlue(ty), || "drop".into())
+    }
+
     fn text(&mut self, bytes: &'static [u8]) -> Symbol {
         let symbol = self.symbol(Key::Text(bytes), || "text".into());
         self.symbols[symbol].1 = Some(Definition::Data(bytes.into(), Vec::new(), false));
@@ -170,7 +162,7 @@ impl Output {
     /// The storage of a static or a constant, which a function fills before `main` runs.
     fn global(&mut self, global: Instance) -> (Symbol, Ty) {
         let (name, pos): (Name, Pos) = (global.item.name, global.item.pos);
-        let ItemKind::Global { ty, value, .. } = global.item.kind else {
+        let ItemKind::Global(ty, value, _) = global.item.kind else {
             fail(pos, "expected a value")
         };
         let ty = self.world.resolve(ty, &global.env);
@@ -193,15 +185,14 @@ impl Output {
     /// The table of a `dyn` value: its drop glue, size and alignment, and then its methods.
     fn table(&mut self, ty: Ty, object: Decl) -> Symbol {
         let symbol = self.symbol(Key::Table(ty, object), || "table".into());
-        let mut links = vec![(0, self.symbol(Key::DropGlue(ty), || "drop".into()))];
+        let mut links = vec![(0, self.drop_glue(ty))];
         for (index, (owner, item)) in (3..).zip(self.world.dynamic_methods(object)) {
             let env = Env::of(owner, &[ty]).enter(item, &[]);
             links.push((index * 8, self.function(Instance { item, env })));
         }
         let layout = self.world.layout(ty);
-        let mut bytes = [0, layout.size, layout.align]
-            .map(u64::to_le_bytes)
-            .concat();
+        let head = [0, layout.size, layout.align];
+        let mut bytes = head.map(u64::to_le_bytes).concat();
         bytes.resize((links.len() + 2) * 8, 0);
         self.symbols[symbol].1 = Some(Definition::Data(bytes, links, false));
         symbol
@@ -209,13 +200,8 @@ impl Output {
 }
 
 fn signature(world: &World, instance: &Instance) -> (Vec<Ty>, Ty) {
-    let function = instance.item.function();
-    let params = function
-        .params
-        .iter()
-        .map(|param| world.resolve(param.1, &instance.env));
-    (
-        params.collect(),
-        world.resolve(function.result, &instance.env),
-    )
+    let Function { params, result, .. } = instance.item.function();
+    let resolve = |ty| world.resolve(ty, &instance.env);
+    let params = params.iter().map(|param| resolve(param.1));
+    (params.collect(), resolve(result))
 }

@@ -1,27 +1,22 @@
 //! Arithmetic, comparisons, assignment and casts.
 
-use super::builder::{Body, Location, Operand};
+use super::builder::{Body, Operand};
 use super::places::Place;
 use crate::check::constants::is_untyped;
 use crate::check::layout::scalar;
 use crate::check::types::*;
 use crate::ir::{Arithmetic, Comparison, Op, Scalar, Unary};
-use crate::source::text;
-use crate::syntax::ast::{Expr, ExprKind, Operator};
 
-fn is_shift(op: Arithmetic) -> bool {
-    matches!(op, Arithmetic::Shl | Arithmetic::Shr)
-}
+use crate::syntax::ast::{Expr, ExprKind, Operator};
 
 fn is_number(ty: Ty) -> bool {
     matches!(ty.peeled().0, Head::Number(_) | Head::Bool)
 }
 
-/// The trait that overloads an operator, and its method.
-fn overloaded(op: Arithmetic) -> (String, String) {
+/// The trait that overloads an operator.
+fn overloaded(op: Arithmetic) -> String {
     let bitwise = matches!(op, Arithmetic::And | Arithmetic::Or | Arithmetic::Xor);
-    let contract = format!("{}{op:?}", if bitwise { "Bit" } else { "" });
-    (contract.clone(), contract.to_lowercase())
+    format!("{}{op:?}", if bitwise { "Bit" } else { "" })
 }
 
 impl Body<'_> {
@@ -35,66 +30,45 @@ impl Body<'_> {
         value
     }
 
-    fn call_operator(
-        &mut self,
-        contract: &str,
-        method: &str,
-        this: Operand,
-        ty: Ty,
-        args: &[Expr],
-    ) -> Operand {
-        let method = self.world.trait_method(contract, method, ty);
-        let method =
-            method.unwrap_or_else(|| self.fail(format!("`{ty}` does not implement `{contract}`")));
-        self.call_function(method, Some(this), args, HOLE)
+    fn call_operator(&mut self, contract: &str, this: Operand, args: &[Expr]) -> Operand {
+        let method = self.required_method(contract, &contract.to_lowercase(), this.ty);
+        self.call_function((method, Some(this)), args, HOLE)
     }
 
     pub fn negate(&mut self, operand: Expr, want: Ty) -> Operand {
         let (pos, value) = (self.pos, self.operand(operand, want));
         self.pos = pos;
         let Head::Number(scalar) = value.ty.0 else {
-            return self.call_operator("Neg", "neg", value, value.ty, &[]);
+            return self.call_operator("Neg", value, &[]);
         };
         let (zero, bits) = (self.constant(scalar, 0), self.value(value));
-        self.compute(
-            value.ty,
-            if scalar.is_float() {
-                Op::Unary(Unary::Neg, bits)
-            } else {
-                Op::Binary(Arithmetic::Sub, true, zero, bits)
-            },
-        )
+        match scalar.is_float() {
+            true => self.compute(value.ty, Op::Unary(Unary::Neg, bits)),
+            false => self.compute(value.ty, Op::Binary(Arithmetic::Sub, true, zero, bits)),
+        }
     }
 
     pub fn not(&mut self, operand: Expr, want: Ty) -> Operand {
         let value = self.operand(operand, want);
         if !is_number(value.ty) {
-            return self.call_operator("Not", "not", value, value.ty, &[]);
+            return self.call_operator("Not", value, &[]);
         }
-        let bits = self.value(value);
-        Operand {
-            at: Location::Value(self.unchecked(
-                Arithmetic::Xor,
-                bits,
-                if value.ty == BOOL { 1 } else { !0 },
-            )),
-            ..value
-        }
+        let (bits, ones) = (self.value(value), if value.ty == BOOL { 1 } else { !0 });
+        Operand::value(value.ty, self.unchecked(Arithmetic::Xor, bits, ones))
     }
 
     pub fn arithmetic(&mut self, operator: Operator, left: Expr, right: Expr, want: Ty) -> Operand {
         let (Operator::Checked(op) | Operator::Wrapping(op)) = operator else {
             unreachable!("not arithmetic")
         };
-        let early = (is_untyped(left) && !is_untyped(right) && !is_shift(op))
+        let early = (is_untyped(left) && !is_untyped(right) && !op.is_shift())
             .then(|| self.operand(right, want));
         let a = self.operand(left, early.map_or(want, |b| b.ty));
         if !is_number(a.ty) {
-            let (contract, method) = overloaded(op);
-            return self.call_operator(&contract, &method, a, a.ty, &[right]);
+            return self.call_operator(&overloaded(op), a, &[right]);
         }
         let b =
-            early.unwrap_or_else(|| self.operand(right, if is_shift(op) { HOLE } else { a.ty }));
+            early.unwrap_or_else(|| self.operand(right, if op.is_shift() { HOLE } else { a.ty }));
         self.pos = left.pos;
         self.apply(operator, a, b)
     }
@@ -104,11 +78,8 @@ impl Body<'_> {
         let (Operator::Checked(op) | Operator::Wrapping(op)) = operator else {
             unreachable!("not arithmetic")
         };
-        let b = if is_shift(op) && is_number(b.ty) {
-            b
-        } else {
-            self.check(b, a.ty)
-        };
+        let is_count = op.is_shift() && is_number(b.ty);
+        let b = if is_count { b } else { self.check(b, a.ty) };
         let is_float = scalar(a.ty).is_some_and(Scalar::is_float);
         if is_float && op == Rem {
             return self.call_core("float_remainder", &[a.ty], vec![a, b]);
@@ -139,18 +110,13 @@ impl Body<'_> {
     }
 
     pub fn compare_places(&mut self, op: Comparison, a: Place, b: Place) -> Operand {
-        let mut sides = [a, b];
+        let (mut sides, world) = ([a, b], self.world);
+        let owns = |ty: Ty| world.is_core(ty, "String") || world.is_core(ty, "Vec");
         // References are looked through; a `String`, `Vec` or array meets its slice.
         for to_slice in [false, true] {
             let differ = sides[0].ty != sides[1].ty;
             for side in &mut sides {
-                while side.ty.is_reference()
-                    || (to_slice
-                        && differ
-                        && ["String", "Vec"]
-                            .iter()
-                            .any(|name| self.world.is_core(side.ty, name)))
-                {
+                while side.ty.is_reference() || (to_slice && differ && owns(side.ty)) {
                     *side = self.dereference(side).expect("a pointer");
                 }
                 if to_slice && differ && side.ty.0 == Head::Array {
@@ -163,22 +129,12 @@ impl Body<'_> {
             self.fail(format!("cannot compare `{}` with `{}`", a.ty, b.ty));
         }
         if let Some(scalar) = scalar(a.ty) {
-            let (a, b) = (
-                self.emit(scalar, Op::Load(a.address)),
-                self.emit(scalar, Op::Load(b.address)),
-            );
+            let [a, b] = [a, b].map(|side| self.emit(scalar, Op::Load(side.address)));
             return self.compute(BOOL, Op::Compare(op, a, b));
         }
-        let contract = if matches!(op, Comparison::Eq | Comparison::Ne) {
-            "Eq"
-        } else {
-            "Ord"
-        };
-        let method = self
-            .world
-            .trait_method(contract, &format!("{op:?}").to_lowercase(), a.ty);
-        let method = method
-            .unwrap_or_else(|| self.fail(format!("`{}` does not implement `{contract}`", a.ty)));
+        let is_equality = matches!(op, Comparison::Eq | Comparison::Ne);
+        let contract = if is_equality { "Eq" } else { "Ord" };
+        let method = self.required_method(contract, &format!("{op:?}").to_lowercase(), a.ty);
         let args = vec![self.borrow(a, false), self.borrow(b, false)];
         self.invoke(method, args)
     }
@@ -194,32 +150,26 @@ impl Body<'_> {
     }
 
     /// The right side is evaluated first, except for an overloaded operator.
-    pub fn assignment(
-        &mut self,
-        operator: Option<Operator>,
-        target: Expr,
-        source: Expr,
-    ) -> Operand {
+    pub fn assignment(&mut self, how: Option<Operator>, target: Expr, source: Expr) -> Operand {
         if matches!(target.kind, ExprKind::Tuple(_)) {
             crate::source::outside_subset(target.pos, "destructuring assignment");
         }
         let ty = self.type_of_place(target);
-        let value = match operator {
+        let value = match how {
             None => self.expect(source, ty),
             Some(Operator::Checked(op)) if !is_number(ty) => {
                 return self.overloaded_assignment(op, target, source);
             }
-            Some(Operator::Checked(op)) if is_shift(op) => self.operand(source, HOLE),
+            Some(Operator::Checked(op)) if op.is_shift() => self.operand(source, HOLE),
             Some(_) => self.operand(source, ty),
         };
-        let guard = self.guard(value);
-        let place = self
-            .try_place(target)
-            .unwrap_or_else(|| self.fail("cannot assign to this"));
-        self.release(vec![guard]);
+        self.guard(value);
+        let place = self.try_place(target);
+        let place = place.unwrap_or_else(|| self.fail("cannot assign to this"));
+        self.release(1);
         self.make_mutable(&place);
         self.pos = target.pos;
-        let value = operator.map_or(value, |operator| {
+        let value = how.map_or(value, |operator| {
             let old = self.take(&place);
             self.apply(operator, old, value)
         });
@@ -233,9 +183,8 @@ impl Body<'_> {
             place = self.dereference(&place).expect("a reference");
         }
         if self.world.is_core(place.ty, "Formatter") {
-            place = self
-                .dereference(&self.field(&place, 0, 0))
-                .expect("a formatter starts with its text");
+            let text = self.dereference(&self.field(&place, 0, 0));
+            place = text.expect("a formatter starts with its text");
         }
         if let (ExprKind::Format(pieces), true) =
             (&source.kind, self.world.is_core(place.ty, "String"))
@@ -243,23 +192,17 @@ impl Body<'_> {
             self.append(&place, pieces);
             return self.undefined(UNIT);
         }
-        let ((contract, method), this) = (overloaded(op), self.borrow(&place, true));
-        self.call_operator(
-            text(&(contract + "Assign")),
-            &(method + "_assign"),
-            this,
-            place.ty,
-            &[source],
-        )
+        let (contract, this) = (overloaded(op), self.borrow(&place, true));
+        let name = contract.to_lowercase() + "_assign";
+        let method = self.required_method(&(contract + "Assign"), &name, place.ty);
+        self.call_function((method, Some(this)), &[source], HOLE)
     }
 
     pub fn cast(&mut self, operand: Expr, to: Ty) -> Operand {
-        let hint = if to.0 == Head::Char {
-            BYTE
-        } else if matches!(operand.kind, ExprKind::Integer(..)) {
-            to
-        } else {
-            HOLE
+        let hint = match (to.0, &operand.kind) {
+            (Head::Char, _) => BYTE,
+            (_, ExprKind::Integer(..)) => to,
+            _ => HOLE,
         };
         let value = self.rvalue(operand, hint);
         let mut value = self.coerce(value, to);

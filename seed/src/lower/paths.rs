@@ -18,38 +18,24 @@ pub enum Meaning {
 
 fn variant_named(ty: Ty, name: Name) -> Option<Meaning> {
     let Head::Named(item) = ty.0 else { return None };
-    let ItemKind::Enum(variants) = item.kind else {
-        return None;
-    };
-    Some(Meaning::Variant(
-        ty,
-        variants.iter().position(|variant| variant.name == name)?,
-    ))
+    Some(Meaning::Variant(ty, item.variant(name)?))
 }
 
 impl Body<'_> {
     pub fn meaning(&mut self, expr: Expr, want: Ty) -> Meaning {
+        let world = self.world;
         match expr.kind {
             ExprKind::Name(name) if self.is_variable(name) => Meaning::Value,
             ExprKind::Name(name) | ExprKind::Intrinsic(name) => variant_named(want.peeled(), name)
                 .or_else(|| self.declared(expr))
                 .unwrap_or(Meaning::Value),
             ExprKind::Field(base, name) => match self.meaning(base, HOLE) {
-                Meaning::Module(module) => self
-                    .world
-                    .inside(module, name)
-                    .and_then(|_| self.declared(expr)),
+                Meaning::Module(module) => {
+                    world.inside(module, name).and_then(|_| self.declared(expr))
+                }
                 Meaning::Type(ty) => variant_named(ty, name)
-                    .or_else(|| {
-                        self.world
-                            .project_by_name(ty, name, &self.env)
-                            .map(Meaning::Type)
-                    })
-                    .or_else(|| {
-                        self.world
-                            .find_member(ty, name, &self.env)
-                            .map(Meaning::Item)
-                    }),
+                    .or_else(|| Some(Meaning::Type(world.project_by_name(ty, name, &self.env)?)))
+                    .or_else(|| Some(Meaning::Item(world.find_member(ty, name, &self.env)?))),
                 Meaning::Item(owner) if matches!(owner.item.kind, ItemKind::Trait(..)) => {
                     Instance::member(owner.env, name).map(Meaning::Item)
                 }

@@ -1,13 +1,13 @@
 //! Patterns. A first walk tests and copies into the bindings; a second, once the guard has passed,
 //! records the moves.
 
-use super::builder::{Body, Operand, Variable};
+use super::builder::{Body, Operand};
 use super::places::Place;
 use crate::check::layout::scalar;
 use crate::check::types::*;
 use crate::ir::{Comparison, Label, Op};
 use crate::source::{list, outside_subset};
-use crate::syntax::ast::{Expr, ExprKind, Name, Pattern, PatternKind, node};
+use crate::syntax::ast::{Expr, ExprKind as E, Let, Name, Pattern, PatternKind as P, node};
 use std::iter::zip;
 
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ struct Walk {
 
 /// The patterns with no `|` in them that together make up `pattern`, in the order to try them.
 pub fn alternatives(pattern: Pattern) -> Vec<Pattern> {
-    let each = |parts: &[Pattern], rebuild: &dyn Fn(Vec<Pattern>) -> PatternKind| {
+    let each = |parts: &[Pattern], rebuild: &dyn Fn(Vec<Pattern>) -> P| {
         let mut rows = vec![Vec::new()];
         for choices in parts.iter().map(|part| alternatives(part)) {
             let extend = |row: &Vec<Pattern>| {
@@ -34,13 +34,13 @@ pub fn alternatives(pattern: Pattern) -> Vec<Pattern> {
         Vec::from_iter(rows.into_iter().map(|row| node(pattern.pos, rebuild(row))))
     };
     match pattern.kind {
-        PatternKind::Or(all) => all.iter().flat_map(|one| alternatives(one)).collect(),
-        PatternKind::Deref(inner) => each(&[inner], &|row| PatternKind::Deref(row[0])),
-        PatternKind::Tuple(path, parts) => each(parts, &|row| PatternKind::Tuple(path, list(row))),
-        PatternKind::Struct(path, fields) => {
+        P::Or(all) => all.iter().flat_map(|one| alternatives(one)).collect(),
+        P::Deref(is_mut, to) => each(&[to], &|row| P::Deref(is_mut, row[0])),
+        P::Tuple(path, parts) => each(parts, &|row| P::Tuple(path, list(row))),
+        P::Struct(path, fields) => {
             let (names, parts): (Vec<_>, Vec<_>) = fields.iter().copied().unzip();
             each(&parts, &|row| {
-                PatternKind::Struct(path, list(zip(names.clone(), row)))
+                P::Struct(path, list(zip(names.clone(), row)))
             })
         }
         _ => vec![pattern],
@@ -48,20 +48,13 @@ pub fn alternatives(pattern: Pattern) -> Vec<Pattern> {
 }
 
 impl Body<'_> {
-    pub fn let_statement(
-        &mut self,
-        pattern: Pattern,
-        ty: Option<Expr>,
-        value: Option<Expr>,
-        diverging: Option<Expr>,
-    ) {
-        let (ty, scope) = (
-            ty.map_or(HOLE, |ty| self.world.resolve(ty, &self.env)),
-            self.scopes.len() - 2,
-        );
+    pub fn let_statement(&mut self, &Let(pattern, ty, value, diverging): &Let) {
+        let ty = ty.map_or(HOLE, |ty| self.world.resolve(ty, &self.env));
+        // The innermost scope is that of the statement's temporaries.
+        let scope = self.scopes.len() - 2;
         self.pos = pattern.pos;
         let Some(value) = value else {
-            let PatternKind::Binding { name, .. } = pattern.kind else {
+            let P::Binding(name, ..) = pattern.kind else {
                 self.fail("this pattern needs a value")
             };
             self.declare(name, true, ty, scope);
@@ -78,7 +71,7 @@ impl Body<'_> {
             self.hold(value)
         };
         let (first, otherwise, done) = (self.variables.len(), self.label(), self.label());
-        self.bind(pattern, &place, otherwise, scope, None);
+        self.bind_from(self.new_walk(scope, otherwise), pattern, &place, None);
         self.jump(done, otherwise);
         let bound = self.variables.split_off(first);
         if let Some(block) = diverging {
@@ -91,143 +84,98 @@ impl Body<'_> {
     }
 
     fn extend_temporaries(&mut self, expr: Expr, scope: usize) {
-        match expr.kind {
-            ExprKind::Borrow(_, mut operand) => {
-                self.extend_temporaries(operand, scope);
-                while let ExprKind::Field(base, _)
-                | ExprKind::Index(base, _)
-                | ExprKind::Deref(base)
-                | ExprKind::Group(base) = operand.kind
+        let parts = match expr.kind {
+            E::Borrow(_, operand) => {
+                let mut base = operand;
+                while let E::Field(of, _) | E::Index(of, _) | E::Deref(of) | E::Group(of) =
+                    base.kind
                 {
-                    operand = base;
+                    base = of;
                 }
-                self.extended.push((operand, scope));
+                self.extended.push((base, scope));
+                vec![operand]
             }
-            ExprKind::Group(inner) | ExprKind::Cast(inner, _) | ExprKind::Block(_, Some(inner)) => {
-                self.extend_temporaries(inner, scope)
-            }
-            ExprKind::If(_, then, Some(otherwise)) => [then, otherwise]
-                .into_iter()
-                .for_each(|part| self.extend_temporaries(part, scope)),
-            ExprKind::Match(_, arms) => arms
-                .iter()
-                .for_each(|arm| self.extend_temporaries(arm.2, scope)),
-            ExprKind::Tuple(parts) | ExprKind::Array(parts) => parts
-                .iter()
-                .for_each(|part| self.extend_temporaries(part, scope)),
-            ExprKind::Struct(_, fields, _) => fields
-                .iter()
-                .for_each(|field| self.extend_temporaries(field.1, scope)),
-            _ => {}
+            E::Group(inner) | E::Cast(inner, _) | E::Block(_, Some(inner)) => vec![inner],
+            E::If(_, then, Some(otherwise)) => vec![then, otherwise],
+            E::Match(_, arms) => arms.iter().map(|arm| arm.2).collect(),
+            E::Tuple(parts) | E::Array(parts) => parts.to_vec(),
+            E::Struct(_, fields, _) => fields.iter().map(|field| field.1).collect(),
+            _ => Vec::new(),
+        };
+        for part in parts {
+            self.extend_temporaries(part, scope);
         }
     }
 
     fn declare(&mut self, name: Name, mutable: bool, ty: Ty, scope: usize) -> Place {
         let slot = self.slot(ty);
         let place = self.track(Place::new(ty, slot), Some(scope));
-        self.variables.push(Variable {
-            name,
-            mutable,
-            place: place.clone(),
-        });
+        self.variables.push((name, mutable, place.clone()));
         place
     }
 
     pub fn bind_parameter(&mut self, pattern: Pattern, value: Operand) {
         let place = self.hold(value);
-        if let PatternKind::Binding {
-            name,
-            mutable,
-            by_reference: None,
-        } = pattern.kind
-        {
-            return self.variables.push(Variable {
-                name,
-                mutable,
-                place,
-            });
+        if let P::Binding(name, mutable, None) = pattern.kind {
+            return self.variables.push((name, mutable, place));
         }
         let next = self.label();
-        self.bind(pattern, &place, next, 0, None);
+        self.bind(pattern, &place, next, None);
         self.jump(next, next);
     }
 
-    pub fn test(&mut self, pattern: Pattern, place: &Place, otherwise: Label) {
-        let (scope, first) = (self.scopes.len() - 1, self.variables.len());
-        self.walk(
-            pattern,
-            place.clone(),
-            Walk {
-                otherwise,
-                scope,
-                first,
-                commit: false,
-                mode: None,
-            },
-        );
-    }
-
-    pub fn bind(
-        &mut self,
-        pattern: Pattern,
-        place: &Place,
-        otherwise: Label,
-        scope: usize,
-        guard: Option<Expr>,
-    ) {
-        let walk = Walk {
+    fn new_walk(&self, scope: usize, otherwise: Label) -> Walk {
+        Walk {
             otherwise,
             scope,
             first: self.variables.len(),
             commit: false,
             mode: None,
-        };
-        self.walk(pattern, place.clone(), walk);
-        let moves = self.variables[walk.first..]
-            .iter()
-            .any(|variable| variable.place.owner.is_some());
-        if let Some(guard) = guard {
-            self.condition(guard, otherwise);
         }
-        if moves {
-            self.walk(
-                pattern,
-                place.clone(),
-                Walk {
-                    commit: true,
-                    ..walk
-                },
-            );
+    }
+
+    pub fn test(&mut self, pattern: Pattern, place: &Place, otherwise: Label) {
+        self.walk(
+            pattern,
+            place.clone(),
+            self.new_walk(self.scopes.len() - 1, otherwise),
+        );
+    }
+
+    pub fn bind(&mut self, pattern: Pattern, place: &Place, no: Label, guard: Option<Expr>) {
+        self.bind_from(
+            self.new_walk(self.scopes.len() - 1, no),
+            pattern,
+            place,
+            guard,
+        );
+    }
+
+    fn bind_from(&mut self, mut walk: Walk, pattern: Pattern, at: &Place, guard: Option<Expr>) {
+        self.walk(pattern, at.clone(), walk);
+        let bound = &self.variables[walk.first..];
+        walk.commit = bound.iter().any(|variable| variable.2.owner.is_some());
+        guard.inspect(|guard| self.condition(guard, walk.otherwise));
+        if walk.commit {
+            self.walk(pattern, at.clone(), walk);
         }
     }
 
     fn walk(&mut self, pattern: Pattern, mut place: Place, mut walk: Walk) {
         self.pos = pattern.pos;
         match pattern.kind {
-            PatternKind::Wildcard | PatternKind::Rest => return,
-            PatternKind::Slice => outside_subset(pattern.pos, "slice patterns"),
-            PatternKind::Binding {
-                name,
-                mutable,
-                by_reference,
-            } => {
-                return self.bind_name(
-                    name,
-                    mutable,
-                    &place,
-                    Walk {
-                        mode: by_reference.or(walk.mode),
-                        ..walk
-                    },
-                );
+            P::Wildcard | P::Rest => return,
+            P::Slice => outside_subset(pattern.pos, "slice patterns"),
+            P::Binding(name, mutable, by_reference) => {
+                walk.mode = by_reference.or(walk.mode);
+                return self.bind_name(name, mutable, &place, walk);
             }
-            PatternKind::Deref(inner) => {
-                let place = self
-                    .dereference(&place)
-                    .unwrap_or_else(|| self.fail("expected a reference"));
+            P::Deref(_, inner) => {
+                let place = self.dereference(&place);
+                let place = place.unwrap_or_else(|| self.fail("expected a reference"));
                 return self.walk(inner, place, Walk { mode: None, ..walk });
             }
-            PatternKind::Or(alternatives) => {
+            P::Or(alternatives) => {
                 let matched = self.label();
                 for alternative in alternatives {
                     let otherwise = self.label();
@@ -243,56 +191,39 @@ impl Body<'_> {
             place = self.dereference(&place).expect("a reference");
         }
         match pattern.kind {
-            PatternKind::Value(value) if self.constructor(value, place.ty).is_some() => {
+            P::Value(value) if self.constructor(value, place.ty).is_some() => {
                 self.enter_variant(Some(value), &place, walk);
             }
-            PatternKind::Value(value) => self.require_order(&place, Comparison::Eq, value, walk),
-            PatternKind::Range(start, end, inclusive) => {
+            P::Value(value) => self.require_order(&place, Comparison::Eq, value, walk),
+            P::Range(start, end, inclusive) => {
                 start.inspect(|start| self.require_order(&place, Comparison::Ge, start, walk));
-                end.inspect(|end| {
-                    self.require_order(
-                        &place,
-                        if inclusive {
-                            Comparison::Le
-                        } else {
-                            Comparison::Lt
-                        },
-                        end,
-                        walk,
-                    )
-                });
+                let below = if inclusive {
+                    Comparison::Le
+                } else {
+                    Comparison::Lt
+                };
+                end.inspect(|end| self.require_order(&place, below, end, walk));
             }
-            PatternKind::Tuple(path, fields) => {
+            P::Tuple(path, fields) => {
                 let variant = self.enter_variant(path, &place, walk);
                 let count = self.world.layout(place.ty).variants[variant].len();
-                let rest = fields
-                    .iter()
-                    .position(|field| matches!(field.kind, PatternKind::Rest));
-                if rest.map_or(fields.len() != count, |_| fields.len() > count + 1) {
+                let is_rest = |field: &Pattern| matches!(field.kind, P::Rest);
+                let mut runs = fields.splitn(2, is_rest);
+                let (head, tail) = (runs.next().unwrap_or_default(), runs.next());
+                if tail.map_or(head.len() != count, |tail| head.len() + tail.len() > count) {
                     self.fail(format!("expected {count} fields in this pattern"));
                 }
-                for (index, field) in fields
-                    .iter()
-                    .enumerate()
-                    .filter(|(index, _)| Some(*index) != rest)
-                {
-                    let index = if rest.is_some_and(|rest| index > rest) {
-                        index + count - fields.len()
-                    } else {
-                        index
-                    };
+                let tail = tail.unwrap_or_default();
+                for (index, field) in zip(0.., head).chain(zip(count - tail.len().., tail)) {
                     self.walk(field, self.field(&place, variant, index), walk);
                 }
             }
-            PatternKind::Struct(path, fields) => {
+            P::Struct(path, fields) => {
                 let variant = self.enter_variant(Some(path), &place, walk);
+                let declared = &self.world.layout(place.ty).variants[variant];
                 for (name, field) in fields {
-                    let index = self.world.layout(place.ty).variants[variant]
-                        .iter()
-                        .position(|field| field.name == *name);
-                    let index = index.unwrap_or_else(|| {
-                        self.fail(format!("`{}` has no field `{name}`", place.ty))
-                    });
+                    let index = declared.iter().position(|field| field.name == *name);
+                    let index = index.unwrap_or_else(|| self.fail(format!("no field `{name}`")));
                     self.walk(field, self.field(&place, variant, index), walk);
                 }
             }
@@ -323,10 +254,8 @@ impl Body<'_> {
     }
 
     fn bind_name(&mut self, name: Name, mutable: bool, place: &Place, walk: Walk) {
-        let known = self.variables[walk.first..]
-            .iter()
-            .find(|variable| variable.name == name);
-        let known = known.map(|variable| variable.place.clone());
+        let mut bound = self.variables[walk.first..].iter();
+        let known = bound.find(|it| it.0 == name).map(|it| it.2.clone());
         if let (true, Some(variable)) = (walk.commit, &known) {
             if walk.mode.is_none() {
                 self.mark_moved(place);

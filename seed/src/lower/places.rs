@@ -4,6 +4,7 @@ use super::builder::{Body, Location, Operand};
 use super::drops::{BOXED, Path};
 use super::paths::Meaning;
 use crate::check::layout::scalar;
+use crate::check::traits::Instance;
 use crate::check::types::*;
 use crate::ir::{Address, Arithmetic, Op, Scalar, Unary, Value};
 use crate::syntax::ast::{Expr, ExprKind, ItemKind, Name};
@@ -16,8 +17,8 @@ pub struct Place {
     pub extra: Option<Value>,
     /// The tracked value that this is a part of.
     pub owner: Option<(usize, Path)>,
-    /// The calls of `deref` and `index` that led here, each with its mutable trait, method and `Self`.
-    overloads: Vec<(Value, Name, Name, Ty)>,
+    /// The calls of `deref` and `index` that led here, each with its mutable form.
+    overloads: Vec<(Value, Instance)>,
 }
 
 impl Place {
@@ -32,17 +33,11 @@ impl Place {
     }
 
     fn part(&self, ty: Ty, address: Address, step: Option<(usize, usize)>) -> Place {
-        let owner = self
-            .owner
-            .clone()
-            .zip(step)
-            .map(|((owner, path), step)| (owner, [path, vec![step]].concat()));
+        let deeper = |((owner, path), step)| (owner, [path, vec![step]].concat());
         Place {
-            ty,
-            address,
-            extra: None,
-            owner,
+            owner: self.owner.clone().zip(step).map(deeper),
             overloads: self.overloads.clone(),
+            ..Place::new(ty, address)
         }
     }
 }
@@ -54,19 +49,18 @@ impl Body<'_> {
             return place;
         }
         let value = self.value_of(expr, want);
-        let extended = self
-            .extended
-            .iter()
-            .find(|known| std::ptr::eq(known.0, expr));
-        self.hold_in(
-            value,
-            extended.map_or(self.scopes.len() - 1, |known| known.1),
-        )
+        self.temporary(expr, value)
+    }
+
+    /// Holds the value of `expr` for the statement, or for as long as a `let` that borrows it.
+    pub fn temporary(&mut self, expr: Expr, value: Operand) -> Place {
+        let extended = self.extended.iter().find(|it| std::ptr::eq(it.0, expr));
+        self.hold_in(value, extended.map_or(self.scopes.len() - 1, |it| it.1))
     }
 
     pub fn try_place(&mut self, expr: Expr) -> Option<Place> {
         match (self.meaning(expr, HOLE), &expr.kind) {
-            (Meaning::Item(global), _) if matches!(global.item.kind, ItemKind::Global { .. }) => {
+            (Meaning::Item(global), _) if matches!(global.item.kind, ItemKind::Global(..)) => {
                 self.world.fold_global(&global, 0).is_none().then_some(())?;
                 let (symbol, ty) = self.output.global(global);
                 Some(Place::new(ty, Address::at(self.global(symbol))))
@@ -81,17 +75,12 @@ impl Body<'_> {
             (Meaning::Value, &ExprKind::Field(base, name)) => {
                 let base = self.place(base, HOLE);
                 self.pos = expr.pos;
-                Some(
-                    self.search(base, &format!("field `{name}`"), |body, place| {
-                        body.named_field(place, name)
-                    }),
-                )
+                let sought = format!("field `{name}`");
+                Some(self.search(base, &sought, |body, at| body.named_field(at, name)))
             }
             (Meaning::Value, &ExprKind::Index(base, &[index])) => {
                 let base = self.place(base, HOLE);
-                Some(self.search(base, "indexing", |body, place| {
-                    body.element(place, index, expr)
-                }))
+                Some(self.search(base, "indexing", |body, at| body.element(at, index, expr)))
             }
             _ => None,
         }
@@ -120,50 +109,34 @@ impl Body<'_> {
     }
 
     pub fn named_field(&self, place: &Place, name: Name) -> Option<Place> {
+        let in_std = |pos| self.world.in_std(pos);
         let index = match place.ty.0 {
-            Head::Tuple => name
-                .parse()
-                .ok()
-                .filter(|&index| index < place.ty.1.len())?,
+            Head::Tuple => name.parse().ok().filter(|&at| at < place.ty.1.len()),
             // Privacy is not checked, but what `std` hides must not shadow a field behind a `Deref`.
             Head::Named(item)
-                if self.world.in_std(item.pos)
-                    && !self.world.in_std(self.pos)
-                    && self.target_of(place.ty).is_some() =>
+                if in_std(item.pos) && !in_std(self.pos) && self.target_of(place.ty).is_some() =>
             {
-                return None;
+                None
             }
-            Head::Named(item) if matches!(item.kind, ItemKind::Struct(_)) => item.variants()[0]
-                .fields
-                .iter()
-                .position(|field| field.0 == name)?,
-            _ => return None,
+            Head::Named(item) if let ItemKind::Struct(fields) = &item.kind => fields.field(name),
+            _ => None,
         };
-        Some(self.field(place, 0, index))
+        Some(self.field(place, 0, index?))
     }
 
     pub fn field(&self, place: &Place, variant: usize, index: usize) -> Place {
         let field = self.world.layout(place.ty).variants[variant][index];
-        place.part(
-            field.ty,
-            place.address.plus(field.offset),
-            Some((variant, index)),
-        )
+        let address = place.address.plus(field.offset);
+        place.part(field.ty, address, Some((variant, index)))
     }
 
     fn element(&mut self, base: &Place, index: Expr, whole: Expr) -> Option<Place> {
         if !matches!(base.ty.0, Head::Slice | Head::Str) {
-            let key = self
-                .world
-                .project(base.ty, self.world.core("Index"), "Key")?;
+            let contract = self.world.core("Index");
+            let key = self.world.project(base.ty, contract, "Key")?;
             let key = self.expect(index, key);
             self.pos = whole.pos;
-            return self.overload(
-                base,
-                ("Index", "index"),
-                ("IndexMut", "index_mut"),
-                vec![key],
-            );
+            return self.overload(base, "Index", vec![key]);
         }
         let index = self.rvalue(index, HOLE);
         self.pos = whole.pos;
@@ -181,53 +154,33 @@ impl Body<'_> {
         let index = self.emit(Scalar::I64, Op::Unary(Unary::Convert, index));
         self.effect(Op::Bounds(index, base.extra?));
         let start = self.address(base.address);
-        Some(base.part(
-            base.ty.1[0],
-            Address::at(self.advance(start, base.ty.1[0], index)),
-            None,
-        ))
+        let pointer = self.advance(start, base.ty.1[0], index);
+        Some(base.part(base.ty.1[0], Address::at(pointer), None))
     }
 
     pub fn advance(&mut self, pointer: Value, element: Ty, count: Value) -> Value {
         let distance = self.unchecked(Arithmetic::Mul, count, self.world.layout(element).size);
-        self.emit(
-            Scalar::Ptr,
-            Op::Binary(Arithmetic::Offset, false, pointer, distance),
-        )
+        let offset = Op::Binary(Arithmetic::Offset, false, pointer, distance);
+        self.emit(Scalar::Ptr, offset)
     }
 
     /// Calls the shared form of an operator. A later mutable use swaps in the other.
-    fn overload(
-        &mut self,
-        base: &Place,
-        shared: (Name, Name),
-        mutable: (Name, Name),
-        mut args: Vec<Operand>,
-    ) -> Option<Place> {
-        let method = self.world.trait_method(shared.0, shared.1, base.ty)?;
+    fn overload(&mut self, base: &Place, contract: Name, mut args: Vec<Operand>) -> Option<Place> {
+        let (world, name) = (self.world, contract.to_lowercase());
+        let method = world.trait_method(contract, &name, base.ty)?;
+        let mutable = world.trait_method(&format!("{contract}Mut"), &(name + "_mut"), base.ty);
         args.insert(0, self.pointer_to(base, reference(false, base.ty)));
         let result = self.invoke(method, args);
-        let call = self
-            .function
-            .code
-            .iter()
-            .rposition(|instruction| matches!(instruction.op, Op::Call(..)))?;
-        let overloads = [
-            base.overloads.clone(),
-            vec![(call, mutable.0, mutable.1, base.ty)],
-        ]
-        .concat();
-        Some(Place {
-            overloads,
-            ..self.pointee(result)
-        })
+        let call = self.function.code.len() - 1;
+        let mut place = self.pointee(result);
+        place.overloads = base.overloads.clone();
+        place.overloads.extend(mutable.map(|method| (call, method)));
+        Some(place)
     }
 
     pub fn make_mutable(&mut self, place: &Place) {
-        for &(call, contract, name, ty) in &place.overloads {
-            if let Some(method) = self.world.trait_method(contract, name, ty)
-                && let Op::Call(symbol, _) = &mut self.function.code[call].op
-            {
+        for (call, method) in place.overloads.clone() {
+            if let Op::Call(symbol, _) = &mut self.function.code[call].op {
                 *symbol = self.output.function(method);
             }
         }
@@ -248,27 +201,14 @@ impl Body<'_> {
             _ if self.world.is_core(place.ty, "Box") => place.ty.1[0],
             // A vector starts with the pointer and length of its slice.
             _ if self.world.is_core(place.ty, "Vec") => make(Head::Slice, [place.ty.1[0]]),
-            _ => {
-                return self.overload(
-                    place,
-                    ("Deref", "deref"),
-                    ("DerefMut", "deref_mut"),
-                    Vec::new(),
-                );
-            }
+            _ => return self.overload(place, "Deref", Vec::new()),
         };
         let address = Address::at(self.emit(Scalar::Ptr, Op::Load(place.address)));
-        let mut inner = place.part(
-            target,
-            address,
-            self.world.is_core(place.ty, "Box").then_some(BOXED),
-        );
+        let step = self.world.is_core(place.ty, "Box").then_some(BOXED);
+        let mut inner = place.part(target, address, step);
         if target.is_unsized() {
-            let ty = if matches!(target.0, Head::Dyn(_)) {
-                Scalar::Ptr
-            } else {
-                Scalar::I64
-            };
+            let is_table = matches!(target.0, Head::Dyn(_));
+            let ty = if is_table { Scalar::Ptr } else { Scalar::I64 };
             inner.extra = Some(self.emit(ty, Op::Load(place.address.plus(8))));
         }
         if matches!(place.ty.0, Head::Reference(false) | Head::Pointer(_)) {
@@ -287,14 +227,12 @@ impl Body<'_> {
     }
 
     pub fn as_slice(&mut self, place: &Place) -> Place {
-        let Some(&&Type(Head::Length(length), _)) = place.ty.1.get(1) else {
+        let Some(length) = place.ty.length() else {
             return place.clone();
         };
-        let slice = place.part(make(Head::Slice, [place.ty.1[0]]), place.address, None);
-        Place {
-            extra: Some(self.constant(Scalar::I64, length)),
-            ..slice
-        }
+        let mut slice = place.part(make(Head::Slice, [place.ty.1[0]]), place.address, None);
+        slice.extra = Some(self.constant(Scalar::I64, length));
+        slice
     }
 
     pub fn borrow(&mut self, place: &Place, mutable: bool) -> Operand {

@@ -6,7 +6,11 @@ use crate::source::{Pos, alloc, list, text};
 pub type Name = &'static str;
 pub type Expr = &'static Node<ExprKind>;
 pub type Pattern = &'static Node<PatternKind>;
+/// A pattern, its guard and its value.
+pub type Arm = (Pattern, Option<Expr>, Expr);
 pub type List<T> = &'static [T];
+
+pub const NUMBERS: &str = "i8 i16 i32 i64 u8 u16 u32 u64 f32 f64";
 
 pub struct Node<Kind> {
     pub pos: Pos,
@@ -57,7 +61,7 @@ pub enum ExprKind {
     If(Expr, Expr, Option<Expr>),
     Let(Pattern, Expr),
     Is(Expr, Pattern),
-    Match(Expr, List<(Pattern, Option<Expr>, Expr)>),
+    Match(Expr, List<Arm>),
     Labelled(Name, Expr),
     Loop(Option<Expr>, Expr),
     For(Pattern, Expr, Expr),
@@ -80,9 +84,18 @@ pub struct Closure {
     pub body: Expr,
 }
 
+/// The pattern, the type, the value and the `else` block.
+#[derive(Clone, Copy)]
+pub struct Let(
+    pub Pattern,
+    pub Option<Expr>,
+    pub Option<Expr>,
+    pub Option<Expr>,
+);
+
 #[derive(Clone, Copy)]
 pub enum Statement {
-    Let(Pattern, Option<Expr>, Option<Expr>, Option<Expr>),
+    Let(Let),
     Expr(Expr),
     /// A block-like expression with no semicolon, which may turn out to be the block's value.
     Open(Expr),
@@ -104,14 +117,11 @@ pub fn unit(pos: Pos) -> Expr {
 pub enum PatternKind {
     Wildcard,
     Rest,
-    Binding {
-        name: Name,
-        mutable: bool,
-        by_reference: Option<bool>,
-    },
+    /// The name, whether it is `mut`, and whether it is `ref` or `ref mut`.
+    Binding(Name, bool, Option<bool>),
     Value(Expr),
     Range(Option<Expr>, Option<Expr>, bool),
-    Deref(Pattern),
+    Deref(bool, Pattern),
     Tuple(Option<Expr>, List<Pattern>),
     Struct(Expr, List<(Name, Pattern)>),
     Or(List<Pattern>),
@@ -119,14 +129,7 @@ pub enum PatternKind {
 }
 
 pub fn binding(pos: Pos, name: Name, mutable: bool) -> Pattern {
-    node(
-        pos,
-        PatternKind::Binding {
-            name,
-            mutable,
-            by_reference: None,
-        },
-    )
+    node(pos, PatternKind::Binding(name, mutable, None))
 }
 
 #[derive(Clone, Copy)]
@@ -135,12 +138,9 @@ pub struct Bound {
     pub bindings: List<(Name, Expr)>,
 }
 
+/// A name, its default, and whether it stands for a number rather than a type.
 #[derive(Clone, Copy)]
-pub struct Parameter {
-    pub name: Name,
-    pub default: Option<Expr>,
-    pub is_const: bool,
-}
+pub struct Parameter(pub Name, pub Option<Expr>, pub bool);
 
 pub type Predicate = (Expr, Bound);
 pub type Generics = (Vec<Parameter>, Vec<Predicate>);
@@ -163,11 +163,8 @@ pub enum ItemKind {
     Trait(List<Bound>, List<&'static Item>),
     Impl(Option<Expr>, Expr, List<&'static Item>),
     Alias(Option<Expr>),
-    Global {
-        ty: Expr,
-        value: Expr,
-        is_static: bool,
-    },
+    /// The type, the value, and whether it is a static rather than a constant.
+    Global(Expr, Expr, bool),
     Test,
 }
 
@@ -193,26 +190,16 @@ pub fn anonymous(pos: Pos) -> Name {
     text(&format!("impl{}", pos.offset))
 }
 
-pub fn item(
-    pos: Pos,
-    name: Name,
-    generics: Generics,
-    clause: Vec<Predicate>,
-    kind: ItemKind,
-) -> Item {
-    let (mut parameters, mut predicates) = generics;
-    predicates.extend(clause);
+pub fn item(pos: Pos, name: Name, own: Generics, more: Vec<Predicate>, kind: ItemKind) -> Item {
+    let (mut parameters, mut predicates) = own;
+    predicates.extend(more);
     if let ItemKind::Function(function) = &kind {
         for &(_, mut ty) in function.params {
             while let ExprKind::Borrow(_, inner) = ty.kind {
                 ty = inner;
             }
             if let ExprKind::ImplTrait(bounds) = ty.kind {
-                parameters.push(Parameter {
-                    name: anonymous(ty.pos),
-                    default: None,
-                    is_const: false,
-                });
+                parameters.push(Parameter(anonymous(ty.pos), None, false));
                 predicates.extend(bounds.iter().map(|&bound| (ty, bound)));
             }
         }
@@ -229,7 +216,19 @@ pub fn item(
     }
 }
 
+impl Variant {
+    pub fn field(&self, name: &str) -> Option<usize> {
+        self.fields.iter().position(|field| field.0 == name)
+    }
+}
+
 impl Item {
+    /// The index of an enum's variant.
+    pub fn variant(&self, name: &str) -> Option<usize> {
+        let found = self.variants().iter().position(|one| one.name == name);
+        found.filter(|_| matches!(self.kind, ItemKind::Enum(_)))
+    }
+
     pub fn function(&self) -> &Function {
         let ItemKind::Function(function) = &self.kind else {
             unreachable!("not a function")
@@ -253,10 +252,7 @@ impl Item {
     }
 
     pub fn member(&self, name: &str) -> Option<&'static Item> {
-        self.members()
-            .iter()
-            .copied()
-            .find(|member| member.name == name)
+        self.members().iter().copied().find(|one| one.name == name)
     }
 
     /// `None` without a receiver; `Some(None)` for `self`; otherwise whether the borrow is mutable.
@@ -265,7 +261,7 @@ impl Item {
             return None;
         };
         let (pattern, ty) = function.params.first()?;
-        matches!(pattern.kind, PatternKind::Binding { name: "self", .. }).then_some(match ty.kind {
+        matches!(pattern.kind, PatternKind::Binding("self", ..)).then_some(match ty.kind {
             ExprKind::Borrow(mutable, _) => Some(mutable),
             _ => None,
         })
@@ -273,9 +269,8 @@ impl Item {
 
     pub fn has_attribute(&self, attribute: &str, argument: &str) -> bool {
         let named = |arg: &Expr| matches!(arg.kind, ExprKind::Name(name) if name == argument);
-        self.attributes
-            .iter()
-            .any(|(name, args)| *name == attribute && args.iter().any(named))
+        let mut attributes = self.attributes.iter();
+        attributes.any(|(name, args)| *name == attribute && args.iter().any(named))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Text to tokens. An f-string becomes its pieces, with the tokens of each hole between them.
 
-use super::ast::{List, Name, Operator};
+use super::ast::{List, NUMBERS, Name, Operator};
 use crate::ir::Arithmetic;
 use crate::source::{Pos, fail, list, text};
 
@@ -24,7 +24,6 @@ const KEYWORDS: &str = "as assert break comptime const continue dyn else ensures
     unsafe use uses where while";
 const PUNCTUATION: &str = "..= .. -> => == != <= >= && || << >> +% -% *% \
     + - * / % & | ^ ! < > = . , ; : ? @ ( ) [ ] { }";
-const SUFFIXES: &str = "i8 i16 i32 i64 u8 u16 u32 u64 f32 f64";
 
 struct Lexer {
     file: usize,
@@ -56,31 +55,21 @@ fn is_word(c: char) -> bool {
 fn compound(symbol: &str) -> Option<Operator> {
     use Arithmetic::*;
     let symbols = ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"];
-    let plain = symbol.strip_suffix('%').filter(|plain| !plain.is_empty());
-    let index = symbols
-        .iter()
-        .position(|known| *known == plain.unwrap_or(symbol))?;
-    let op = [Add, Sub, Mul, Div, Rem, And, Or, Xor, Shl, Shr][index];
-    Some(if plain.is_some() {
-        Operator::Wrapping(op)
-    } else {
-        Operator::Checked(op)
-    })
+    let index = |symbol: &str| symbols.iter().position(|known| *known == symbol);
+    let op = |symbol| Some([Add, Sub, Mul, Div, Rem, And, Or, Xor, Shl, Shr][index(symbol)?]);
+    let wrapping = symbol.strip_suffix('%').and_then(op);
+    (wrapping.map(Operator::Wrapping)).or(op(symbol).map(Operator::Checked))
 }
 
 impl Lexer {
     fn pos(&self) -> Pos {
-        Pos {
-            file: self.file,
-            offset: self.source.len() - self.rest.len(),
-        }
+        let (file, offset) = (self.file, self.source.len() - self.rest.len());
+        Pos { file, offset }
     }
 
     fn eat(&mut self, prefix: &str) -> bool {
-        self.rest
-            .strip_prefix(prefix)
-            .map(|rest| self.rest = rest)
-            .is_some()
+        let rest = self.rest.strip_prefix(prefix);
+        rest.inspect(|rest| self.rest = rest).is_some()
     }
 
     fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'static str {
@@ -154,6 +143,7 @@ impl Lexer {
             word @ ("true" | "false") => Token::Integer(((word == "true").into(), Some("bool"))),
             // The value of `let ... else` may not end in a brace, which keeps the grammar LALR(1).
             "else" if !self.follows("}") => Token::Fixed("let else"),
+            "mut" if self.follows("&") => Token::Fixed("& mut"),
             word if KEYWORDS.split(' ').any(|keyword| keyword == word) => Token::Fixed(word),
             word => Token::Name(word),
         }
@@ -171,10 +161,8 @@ impl Lexer {
 
     fn number(&mut self) -> Token {
         let start = self.pos();
-        let prefix = [("0x", 16), ("0o", 8), ("0b", 2)]
-            .into_iter()
-            .find(|(p, _)| self.eat(p));
-        let radix = prefix.map_or(10, |(_, radix)| radix);
+        let prefixes = [("0x", 16), ("0o", 8), ("0b", 2), ("", 10)];
+        let radix = prefixes.iter().find(|p| self.eat(p.0)).map_or(10, |p| p.1);
         let from = self.pos().offset;
         let digit = |c: char| c.is_digit(radix) || c == '_';
         let whole = self.take_while(digit);
@@ -193,7 +181,7 @@ impl Lexer {
         let written = &self.source[from..self.pos().offset];
         let digits = written.replace('_', "");
         let suffix = Some(self.take_while(is_word)).filter(|suffix| !suffix.is_empty());
-        if suffix.is_some_and(|suffix| !SUFFIXES.split(' ').any(|known| known == suffix)) {
+        if suffix.is_some_and(|suffix| !NUMBERS.split(' ').any(|known| known == suffix)) {
             fail(start, "unknown suffix on a number");
         }
         if written != whole || suffix.is_some_and(|suffix| suffix.starts_with('f')) {
@@ -216,19 +204,19 @@ impl Lexer {
     }
 
     fn character(&mut self, ty: Name) -> Token {
-        let value = if self.eat("\\") {
-            self.escape()
-        } else {
-            self.next()
-        };
+        let value = self.escape();
         if !self.eat("'") {
             fail(self.pos(), "expected `'`");
         }
         Token::Integer((value.into(), Some(ty)))
     }
 
+    /// The next character, escaped or not.
     fn escape(&mut self) -> char {
         let start = self.pos();
+        if !self.eat("\\") {
+            return self.next();
+        }
         let digits = match self.next() {
             'n' => return '\n',
             'r' => return '\r',
@@ -236,29 +224,20 @@ impl Lexer {
             '0' => return '\0',
             c @ ('\\' | '\'' | '"') => return c,
             'x' => String::from_iter([self.next(), self.next()]),
-            'u' if self.eat("{") => std::iter::repeat_with(|| self.next())
-                .take_while(|&c| c != '}')
-                .collect(),
+            'u' if self.eat("{") => (self.take_while(|c| c != '}'), self.next()).0.into(),
             _ => String::new(),
         };
-        let code = u32::from_str_radix(&digits, 16)
-            .ok()
-            .and_then(char::from_u32);
-        code.unwrap_or_else(|| fail(start, "unknown escape"))
+        let code = u32::from_str_radix(&digits, 16).unwrap_or(u32::MAX);
+        char::from_u32(code).unwrap_or_else(|| fail(start, "unknown escape"))
     }
 
     fn string_character(&mut self, bytes: &mut Vec<u8>) {
         if self.eat("\\\n") {
             self.take_while(|c| c.is_ascii_whitespace());
-        } else if self.rest.starts_with("\\x") && self.eat("\\") {
+        } else if self.rest.starts_with("\\x") {
             bytes.push(self.escape() as u8);
         } else {
-            let c = if self.eat("\\") {
-                self.escape()
-            } else {
-                self.next()
-            };
-            bytes.extend(c.encode_utf8(&mut [0; 4]).bytes());
+            bytes.extend(self.escape().encode_utf8(&mut [0; 4]).bytes());
         }
     }
 
@@ -273,11 +252,7 @@ impl Lexer {
     fn raw_string(&mut self) -> Token {
         self.next();
         let closer = format!("\"{}", self.take_while(|c| c == '#'));
-        let parts = self
-            .rest
-            .strip_prefix('"')
-            .and_then(|rest| rest.split_once(&closer));
-        let Some((body, rest)) = parts else {
+        let (true, Some((body, rest))) = (self.eat("\""), self.rest.split_once(&closer)) else {
             fail(self.pos(), "unterminated raw string")
         };
         self.rest = rest;

@@ -13,23 +13,13 @@ lalrpop_mod!(
 );
 
 pub fn parse(file: usize, text: &'static str) -> Vec<&'static ast::Item> {
-    let tokens = lexer::lex(file, text).into_iter().map(Ok);
-    grammar::FileParser::new()
-        .parse(tokens)
-        .unwrap_or_else(|error| match error {
-            ParseError::UnrecognizedToken {
-                token: (start, _, end),
-                ..
-            } => fail(
-                start,
-                format!("unexpected `{}`", &text[start.offset..end.offset]),
-            ),
-            _ => fail(
-                Pos {
-                    file,
-                    offset: text.len(),
-                },
-                "unexpected end of file",
-            ),
-        })
+    let (tokens, offset) = (lexer::lex(file, text).into_iter().map(Ok), text.len());
+    match grammar::FileParser::new().parse(tokens) {
+        Ok(items) => items,
+        Err(ParseError::UnrecognizedToken {
+            token: (at, _, end),
+            ..
+        }) => fail(at, format!("unexpected `{}`", &text[at.offset..end.offset])),
+        Err(_) => fail(Pos { file, offset }, "unexpected end of file"),
+    }
 }
