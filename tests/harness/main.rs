@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod case;
+mod random;
 mod routes;
 mod snapshots;
 
@@ -58,12 +59,16 @@ fn reported_lines(stderr: &str, heading: &str) -> BTreeSet<String> {
     found
 }
 
-fn trial(case: &Case, aspect: &str, test: impl FnOnce(&Case) + Send + 'static) -> Trial {
-    let case = case.clone();
-    Trial::test(format!("{}::{aspect}", case.name), move || {
-        test(&case);
+fn plain_trial(name: String, test: impl FnOnce() + Send + 'static) -> Trial {
+    Trial::test(name, move || {
+        test();
         Ok(())
     })
+}
+
+fn trial(case: &Case, aspect: &str, test: impl FnOnce(&Case) + Send + 'static) -> Trial {
+    let case = case.clone();
+    plain_trial(format!("{}::{aspect}", case.name), move || test(&case))
 }
 
 fn main() {
@@ -94,16 +99,20 @@ fn main() {
                     format!("arithmetic/{}/{aspect}::{}", table.ty, route.name),
                     table.clone(),
                 );
-                trials.push(Trial::test(name, move || {
-                    test(&table, route);
-                    Ok(())
-                }));
+                trials.push(plain_trial(name, move || test(&table, route)));
             };
             add("results", Table::results_are_right);
             if table.can_panic() {
                 add("checks", Table::checks_panic);
             }
         }
+    }
+    let count =
+        std::env::var("RANDOM_PROGRAMS").map_or(40, |count| count.parse().expect("a count"));
+    for seed in 0..count {
+        trials.push(plain_trial(format!("random/{seed}"), move || {
+            random::routes_agree(seed)
+        }));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

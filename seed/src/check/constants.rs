@@ -60,6 +60,7 @@ impl World {
     }
 
     pub fn fold_global(&self, global: &Instance, depth: u32) -> Option<(Ty, u64)> {
+        let global = self.dispatch(global.clone());
         let ItemKind::Global(ty, value, false) = global.item.kind else {
             return None;
         };

@@ -21,6 +21,13 @@ impl Body<'_> {
             return self.construct(callee, numbered(args.to_vec()), None, want);
         }
         let callee = match (self.meaning(callee, HOLE), &callee.kind) {
+            // A struct with no fields is a value too, so it may be the receiver.
+            (Meaning::Item(method), &E::Field(base, name))
+                if method.item.receiver().is_some()
+                    && method.item.function().params.len() == args.len() + 1 =>
+            {
+                self.method(base, name, &[])
+            }
             (Meaning::Item(function), _) if matches!(function.item.kind, ItemKind::Function(_)) => {
                 (function, None)
             }

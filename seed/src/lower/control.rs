@@ -122,7 +122,7 @@ impl Body<'_> {
                             body.drop_place(&place);
                         }
                     }
-                    Statement::Empty => {}
+                    Statement::Item(_) | Statement::Empty => {}
                 });
             }
             match tail {

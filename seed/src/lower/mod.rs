@@ -19,8 +19,8 @@ use crate::check::traits::Instance;
 use crate::check::types::*;
 use crate::check::{Decl, World};
 use crate::ir::{self, Address, Definition, Op, Program, Signature, Symbol};
-use crate::source::{Pos, fail, outside_subset};
-use crate::syntax::ast::{Function, ItemKind, Name};
+use crate::source::{fail, outside_subset};
+use crate::syntax::ast::{Function, ItemKind};
 use builder::{Body, Operand};
 use indexmap::{IndexMap, IndexSet};
 
@@ -161,7 +161,8 @@ impl Output {
 
     /// The storage of a static or a constant, which a function fills before `main` runs.
     fn global(&mut self, global: Instance) -> (Symbol, Ty) {
-        let (name, pos): (Name, Pos) = (global.item.name, global.item.pos);
+        let global = self.world.dispatch(global);
+        let (name, pos) = (global.item.name, global.item.pos);
         let ItemKind::Global(ty, value, _) = global.item.kind else {
             fail(pos, "expected a value")
         };

@@ -153,7 +153,12 @@ impl Lexer {
         let Some(symbol) = PUNCTUATION.split(' ').find(|symbol| self.eat(symbol)) else {
             fail(self.pos(), "unexpected character")
         };
+        // In a block, any other `@` starts an intrinsic.
+        let marks_item = ["derive", "repr", "inline"]
+            .iter()
+            .any(|name| self.rest.starts_with(name));
         match compound(symbol) {
+            None if symbol == "@" && marks_item => Token::Fixed("@ item"),
             Some(operator) if self.eat("=") => Token::Compound(operator),
             _ => Token::Fixed(symbol),
         }

@@ -12,10 +12,12 @@ lalrpop_mod!(
     "/syntax/grammar.rs"
 );
 
-pub fn parse(file: usize, text: &'static str) -> Vec<&'static ast::Item> {
+/// Gives the items of the module, and those inside functions, innermost first.
+pub fn parse(file: usize, text: &'static str) -> (Vec<&'static ast::Item>, Vec<ast::Local>) {
     let (tokens, offset) = (lexer::lex(file, text).into_iter().map(Ok), text.len());
-    match grammar::FileParser::new().parse(tokens) {
-        Ok(items) => items,
+    let mut locals = Vec::new();
+    match grammar::FileParser::new().parse(&mut locals, tokens) {
+        Ok(items) => (items, locals),
         Err(ParseError::UnrecognizedToken {
             token: (at, _, end),
             ..
