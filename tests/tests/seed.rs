@@ -83,6 +83,11 @@ fn an_error_names_its_cause_and_place_and_leaves_the_output() {
             "1:13",
         ),
         ("fn main() { comptime { 1 }; }", "has no comptime", "1:13"),
+        (
+            "fn main() { let p = (1, f\"\"); move || p.0; }",
+            "capture part",
+            "1:31",
+        ),
         ("fn main() requires true {}", "has no contracts", "1:4"),
         (
             "fn f[const N: int]() {}\nfn main() { f[1](); }",

@@ -209,8 +209,8 @@ impl Body<'_> {
         while let (&E::Borrow(_, ty), &E::Borrow(_, inner)) = (&written.kind, &arg.kind) {
             (written, arg) = (ty, inner);
         }
-        let is_callable = matches!(arg.kind, E::Closure(_))
-            || matches!(self.meaning(arg, HOLE), Meaning::Item(_));
+        let is_callable =
+            matches!(arg.kind, E::Closure(_)) || !matches!(self.meaning(arg, HOLE), Meaning::Value);
         let same = |subject: Expr| match (&subject.kind, &written.kind) {
             (E::Name(a), E::Name(b)) => a == b,
             _ => std::ptr::eq(subject, written),

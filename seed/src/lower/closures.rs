@@ -22,6 +22,8 @@ struct Capture {
     /// Its address is that of a slot, which the prologue points at the captured value.
     place: Place,
     by_value: bool,
+    /// How many of its mentions are not merely the way to a field.
+    whole_uses: u32,
 }
 
 impl Body<'_> {
@@ -43,9 +45,26 @@ impl Body<'_> {
             // A reference is copied, so that the closure may outlive the variable that held it.
             let (pointer, by_value) = (self.slot(INT), ty.is_reference() && !mutable);
             let place = self.track(Place::new(ty, pointer), None);
-            self.captures.used.insert(name, Capture { place, by_value });
+            self.captures.used.insert(
+                name,
+                Capture {
+                    place,
+                    by_value,
+                    whole_uses: 0,
+                },
+            );
         }
+        self.captures.used[name].whole_uses += 1;
         Some(self.captured(self.captures.used[name].place.clone()))
+    }
+
+    /// Notes that the latest mention of a variable only led to one of its fields.
+    pub fn note_field_use(&mut self, base: &Place) {
+        for capture in self.captures.used.values_mut() {
+            if base.owner.is_some() && base.owner == capture.place.owner {
+                capture.whole_uses -= 1;
+            }
+        }
     }
 
     fn captured(&mut self, mut place: Place) -> Place {
@@ -88,11 +107,13 @@ impl Body<'_> {
         let result = Some(body.targets[0].ty).filter(|ty| ty.is_known());
 
         let (mut types, mut taken) = (vec![params, result.unwrap_or(NEVER)], Vec::new());
-        for (&name, Capture { place, by_value }) in &mut body.captures.used {
+        for (&name, capture) in &mut body.captures.used {
+            let (place, by_value) = (&capture.place, &mut capture.by_value);
+            let takes_fields = closure.moves && capture.whole_uses == 0;
             let owner = place.owner.as_ref().map(|owner| &body.owners[owner.0]);
             if is_pointer {
                 fail(pos, "a closure that captures is not a function pointer");
-            } else if owner.is_some_and(|owner| owner.parts.len() > 1) {
+            } else if owner.is_some_and(|owner| owner.parts.len() > 1 || takes_fields) {
                 outside_subset(pos, "closures that capture part of a variable by value");
             }
             let is_moved = owner.is_some_and(|owner| owner.ever_moved);

@@ -1,7 +1,7 @@
 //! Fits a value to the type expected of it.
 
 use super::builder::{Body, Operand};
-use super::places::Place;
+
 use crate::check::types::*;
 use crate::syntax::ast::Expr;
 
@@ -31,11 +31,8 @@ impl Body<'_> {
             true => self.call_core("string_key", &[], vec![value]),
             false => value,
         };
-        let place = match super::expressions::is_constant(expr) && !self.world.needs_drop(value.ty)
-        {
-            true => Place::new(value.ty, self.make_static(value)),
-            false => self.temporary(expr, value),
-        };
+        let place = self.temporary(expr, value);
+        let place = self.promoted(expr, place);
         let borrowed = self.borrow(&place, false);
         self.coerce(borrowed, want)
     }

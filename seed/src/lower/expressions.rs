@@ -8,19 +8,50 @@ use crate::check::constants::{is_untyped, literal};
 use crate::check::types::*;
 use crate::ir::{Address, Scalar};
 use crate::source::{fail, list, outside_subset};
-use crate::syntax::ast::{Expr, ExprKind as E, ItemKind, Name, Operator};
-
-/// Whether a borrow of the expression is static.
-pub fn is_constant(expr: Expr) -> bool {
-    match expr.kind {
-        E::Array(parts) | E::Tuple(parts) => parts.iter().all(|part| is_constant(part)),
-        E::Negate(inner) | E::Borrow(false, inner) => is_constant(inner),
-        E::Integer(..) | E::Float(..) | E::Text(_) | E::Bytes(_) => true,
-        _ => false,
-    }
-}
+use crate::syntax::ast::{Closure, Expr, ExprKind as E, ItemKind, Name, Operator, binding, node};
 
 impl Body<'_> {
+    /// Whether an expression is made of literals and constants alone.
+    fn is_constant(&mut self, expr: Expr, want: Ty) -> bool {
+        let parts = match expr.kind {
+            E::Integer(..) | E::Float(..) | E::Text(_) | E::Bytes(_) => return true,
+            E::Negate(of) | E::Not(of) | E::Borrow(false, of) | E::Group(of) | E::Cast(of, _) => {
+                vec![of]
+            }
+            E::Binary(_, left, right) => vec![left, right],
+            E::Array(parts) | E::Tuple(parts) => parts.to_vec(),
+            E::Struct(_, fields, None) => fields.iter().map(|field| field.1).collect(),
+            E::Call(callee, args) if self.constructor(callee, want).is_some() => args.to_vec(),
+            _ if let Meaning::Item(named) = self.meaning(expr, want) => {
+                return matches!(named.item.kind, ItemKind::Global(_, _, false));
+            }
+            _ => return self.constructor(expr, want).is_some(),
+        };
+        let want = if want.0 == Head::Array {
+            want.1[0]
+        } else {
+            HOLE
+        };
+        parts.iter().all(|part| self.is_constant(part, want))
+    }
+
+    /// Gives a borrowed constant expression static storage, unless it has something to drop.
+    pub fn promoted(&mut self, expr: Expr, place: Place) -> Place {
+        let is_bare =
+            matches!(expr.kind, E::Array([])) || self.constructor(expr, place.ty).is_some();
+        let is_plain = !self.world.needs_drop(place.ty)
+            || (is_bare
+                && self
+                    .world
+                    .select(self.world.core("Drop"), place.ty)
+                    .is_none());
+        if !is_plain || !self.is_constant(expr, place.ty) {
+            return place;
+        }
+        let value = self.take(&place);
+        Place::new(value.ty, self.make_static(value))
+    }
+
     /// Evaluates an expression. `want` is only a hint.
     pub fn rvalue(&mut self, expr: Expr, want: Ty) -> Operand {
         self.pos = expr.pos;
@@ -49,9 +80,8 @@ impl Body<'_> {
             E::Borrow(mutable, operand) => {
                 let mut place =
                     self.place(operand, if want.is_reference() { want.1[0] } else { HOLE });
-                if is_constant(expr) && !self.world.needs_drop(place.ty) {
-                    let value = self.take(&place);
-                    place = Place::new(value.ty, self.make_static(value));
+                if !mutable {
+                    place = self.promoted(operand, place);
                 }
                 self.borrow(&place, mutable)
             }
@@ -80,8 +110,28 @@ impl Body<'_> {
     }
 
     fn path_value(&mut self, path: Expr, want: Ty) -> Operand {
-        if self.constructor(path, want).is_some() {
-            return self.construct(path, &[], None, want);
+        if let Some((&Type(Head::Named(item), _), variant)) = self.constructor(path, want) {
+            let fields = item.variants()[variant].fields;
+            if fields.is_empty() {
+                return self.construct(path, &[], None, want);
+            }
+            // With fields to fill, it is a function of them.
+            let params = list(
+                fields
+                    .iter()
+                    .map(|field| (binding(path.pos, field.0, false), None)),
+            );
+            let args = list(fields.iter().map(|field| node(path.pos, E::Name(field.0))));
+            let (body, moves, result) = (node(path.pos, E::Call(path, args)), false, None);
+            return self.closure(
+                &Closure {
+                    moves,
+                    params,
+                    result,
+                    body,
+                },
+                want,
+            );
         }
         match self.meaning(path, want) {
             Meaning::Type(&Type(Head::Length(length), _)) => self.number(INT, length),

@@ -62,8 +62,14 @@ impl Body<'_> {
         match (self.meaning(expr, HOLE), &expr.kind) {
             (Meaning::Item(global), _) if matches!(global.item.kind, ItemKind::Global(..)) => {
                 self.world.fold_global(&global, 0).is_none().then_some(())?;
-                let (symbol, ty) = self.output.global(global);
-                Some(Place::new(ty, Address::at(self.global(symbol))))
+                let (kind, (symbol, ty)) = (&global.item.kind, self.output.global(global));
+                let place = Place::new(ty, Address::at(self.global(symbol)));
+                if matches!(kind, ItemKind::Global(_, _, true)) || !self.world.needs_drop(ty) {
+                    return Some(place);
+                }
+                // Each mention of a constant is a new value, with a drop of its own.
+                let copy = self.take(&place);
+                Some(self.temporary(expr, copy))
             }
             (Meaning::Value, &ExprKind::Name(name)) => self.variable(name),
             (Meaning::Value, &ExprKind::Group(inner)) => self.try_place(inner),
@@ -75,6 +81,9 @@ impl Body<'_> {
             (Meaning::Value, &ExprKind::Field(base, name)) => {
                 let base = self.place(base, HOLE);
                 self.pos = expr.pos;
+                if self.named_field(&base, name).is_some() {
+                    self.note_field_use(&base);
+                }
                 let sought = format!("field `{name}`");
                 Some(self.search(base, &sought, |body, at| body.named_field(at, name)))
             }
