@@ -226,3 +226,30 @@ fn an_output_never_replaces_a_manifest() {
     tree.osier("hello", "build -o osier.toml").expect_status(1);
     tree.prints("hello", "check");
 }
+
+#[test]
+fn a_grant_covers_each_instance_of_comptime_code() {
+    let disk = "use std.fs;\npub fn load[T](name: T) -> bool {\n\
+                comptime if @size_of[T]() > 4 { return fs.exists(\"a\"); }\nfalse }";
+    let tree = Tree::with_store("", disk);
+    tree.write(
+        "app/src/main.osr",
+        "use store.disk;\nfn main() { disk.load(1); }",
+    );
+    for words in ["check", "run", "interpret", "lower"] {
+        let errors = tree.osier("app", words).expect_status(1).stderr;
+        assert!(errors.contains("E0402"), "{errors}");
+    }
+}
+
+#[test]
+fn a_dependency_reads_nothing_outside_itself_while_it_is_compiled() {
+    let disk = "pub fn load() -> int { @embed(\"../../app/osier.toml\").len() }";
+    let tree = Tree::with_store("", disk);
+    tree.refuses("app", &["inside the package"]);
+    tree.write(
+        "store/osier.toml",
+        "[package]\nname = 'store'\nsource = '..'",
+    )
+    .refuses("app", &["lies outside it"]);
+}
