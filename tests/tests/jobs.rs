@@ -67,3 +67,14 @@ fn a_cycle_is_reported_alike_for_any_number_of_jobs() {
         assert_eq!(outcome.stderr, outcomes[0].stderr);
     }
 }
+
+#[test]
+fn errors_of_comptime_are_reported_alike_for_any_number_of_jobs() {
+    let constants = "const A: int = fail(1); const C: int = fail(2); const D: int = true;
+        fn fail(n: int) -> int { panic(f\"number {n}\") }";
+    let outcomes = run_with_each_count(&contended_program(constants), 1);
+    assert!(outcomes[0].stderr.contains("number "));
+    for outcome in &outcomes {
+        assert_eq!(outcome.stderr, outcomes[0].stderr);
+    }
+}
