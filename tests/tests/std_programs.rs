@@ -1,0 +1,171 @@
+//! How programs end, what they do with their streams, and the conformance data in `../shared`.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+use osier_tests::{Outcome, command, osier, root, scratch, succeed};
+
+static TASKS: LazyLock<PathBuf> = LazyLock::new(|| {
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("std-tasks");
+    let mut build = command(osier());
+    build
+        .current_dir(root())
+        .args(["build", "tests/drivers/std/tasks.osr"]);
+    succeed(build.args(["--std", "stdlib", "-o"]).arg(&program));
+    program
+});
+
+fn task(name: &str) -> Command {
+    let mut task = command(&*TASKS);
+    task.arg(name);
+    task
+}
+
+#[track_caller]
+fn panics_once(task: &mut Command, message: &str) {
+    let stderr = Outcome::of(task).expect_status(101).stderr;
+    assert!(
+        stderr.starts_with(&format!("panic: {message}\n")),
+        "{stderr}"
+    );
+    assert_eq!(stderr.matches("panic:").count(), 1, "{stderr}");
+}
+
+#[test]
+fn the_test_blocks_of_std_pass() {
+    succeed(
+        command(osier())
+            .current_dir(root())
+            .args(["test", "stdlib", "--std", "stdlib"]),
+    );
+}
+
+#[test]
+fn a_thread_that_overflows_its_stack_says_so() {
+    panics_once(&mut task("overflow"), "stack overflow");
+    panics_once(&mut task("overflow-aloud"), "stack overflow");
+}
+
+#[test]
+fn of_several_panics_one_is_reported() {
+    panics_once(&mut task("two-panics"), "one of many");
+    panics_once(&mut task("nested-panic"), "while describing the first");
+}
+
+#[test]
+fn exhausted_memory_ends_with_a_message() {
+    let mut limited = command("sh");
+    limited.args(["-c", "ulimit -v 100000; exec \"$0\" exhaust"]);
+    panics_once(limited.arg(&*TASKS), "out of memory");
+}
+
+#[test]
+fn memory_freed_by_one_thread_serves_another() {
+    let kilobytes: u32 = succeed(&mut task("hand-over")).trim().parse().unwrap();
+    assert!(kilobytes < 20_000, "{kilobytes} KB");
+}
+
+#[test]
+fn every_exit_flushes_and_a_failed_flush_is_an_error() {
+    assert_eq!(
+        Outcome::of(&mut task("exit")).expect_status(3).stdout,
+        "unflushed"
+    );
+    for name in ["short", "exit", "endless"] {
+        let full = File::create("/dev/full").unwrap();
+        let outcome = Outcome::of(task(name).stdout(full)).expect_status(1);
+        assert_eq!(outcome.stderr, "error: cannot write to standard output\n");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let mut child = task("endless")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(
+        (output.status.code(), output.stderr),
+        (Some(141), Vec::new())
+    );
+}
+
+#[test]
+fn lines_are_read_as_people_save_them_from_any_path() {
+    let folder = scratch();
+    let file = folder.path().join(OsStr::from_bytes(b"a b \xc3\xa9 \xff"));
+    let long = "é".repeat(50_000);
+    fs::write(&file, format!("a\r\n\n{long}\nlast")).unwrap();
+    let numbered = succeed(task("number").stdin(File::open(&file).unwrap()));
+    assert_eq!(
+        numbered,
+        format!("0 \"a\"\n1 \"\"\n2 \"{long}\"\n3 \"last\"\n")
+    );
+    assert_eq!(
+        succeed(task("cat").arg(&file)),
+        fs::read_to_string(&file).unwrap()
+    );
+
+    fs::write(&file, b"\xff\n").unwrap();
+    let outcome = Outcome::of(task("number").stdin(File::open(&file).unwrap())).expect_status(1);
+    assert!(
+        outcome.stderr.contains("invalid UTF-8"),
+        "{}",
+        outcome.stderr
+    );
+}
+
+/// The files with this extension in a folder of conformance data, or none if it is absent.
+fn conformance(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let folder = root().join("../shared/conformance").join(folder);
+    let Ok(entries) = fs::read_dir(&folder) else {
+        eprintln!("skipped: there is no {}", folder.display());
+        return Vec::new();
+    };
+    let paths = entries.map(|entry| entry.unwrap().path());
+    let files: Vec<_> = paths
+        .filter(|path| path.extension() == Some(extension.as_ref()))
+        .collect();
+    assert!(!files.is_empty());
+    files
+}
+
+#[test]
+fn json_conforms() {
+    for file in ["json/jsontestsuite", "json/jsonchecker"]
+        .map(|folder| conformance(folder, "json"))
+        .concat()
+    {
+        let must_fail = file.file_name().unwrap().as_bytes().starts_with(b"fail");
+        let outcome = Outcome::of(task("json").arg(&file));
+        assert_eq!(
+            outcome.status,
+            Some(must_fail.into()),
+            "{file:?}: {}",
+            outcome.stderr
+        );
+    }
+}
+
+#[test]
+fn floats_conform() {
+    for file in conformance("floats", "txt") {
+        let cases = fs::read_to_string(&file).unwrap().lines().count();
+        assert_eq!(succeed(task("floats").arg(&file)).lines().count(), cases);
+    }
+}
+
+#[test]
+fn digests_conform() {
+    for file in conformance("sha256", "rsp") {
+        let cases = fs::read_to_string(&file).unwrap().matches("MD = ").count();
+        assert_eq!(succeed(task("sha256").arg(&file)).lines().count(), cases);
+    }
+}
