@@ -1,0 +1,182 @@
+//! Compiles and runs the Osier examples in the README and in `docs/`.
+//!
+//! An example is a block fenced as `osier`. If it has a `main` it runs, and an `output` block straight
+//! after it is what it must print. Lines marked `// ERROR` or `// PANIC` must be the ones reported.
+//! `osier file=NAME` is another file of the next example, and `osier fragment` is not compiled.
+
+use osier_tests::{Outcome, command, osier, root, scratch};
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+struct Block {
+    line: usize,
+    label: String,
+    text: String,
+}
+
+struct Example<'a> {
+    line: usize,
+    source: &'a str,
+    other_files: Vec<(&'a str, &'a str)>,
+    output: Option<&'a str>,
+}
+
+fn pages() -> BTreeSet<PathBuf> {
+    let docs = fs::read_dir(root().join("docs")).expect("a docs folder");
+    let paths = docs.map(|entry| entry.expect("an entry").path());
+    let all = paths.chain([root().join("README.md")]);
+    all.filter(|path| path.is_file() && path.extension().is_some_and(|extension| extension == "md"))
+        .collect()
+}
+
+fn blocks(page: &str) -> Vec<Block> {
+    let mut found = Vec::new();
+    let mut lines = page.lines().zip(1..);
+    while let Some((text, line)) = lines.next() {
+        if let Some(label) = text.trim_start().strip_prefix("```") {
+            let inside = lines.by_ref().take_while(|(text, _)| text.trim() != "```");
+            let text = inside.map(|(text, _)| format!("{text}\n")).collect();
+            found.push(Block {
+                line,
+                label: label.into(),
+                text,
+            });
+        }
+    }
+    found
+}
+
+fn examples(blocks: &[Block]) -> Vec<Example<'_>> {
+    let mut found = Vec::new();
+    let mut other_files = Vec::new();
+    for (index, block) in blocks.iter().enumerate() {
+        if let Some(name) = block.label.strip_prefix("osier file=") {
+            other_files.push((name, &*block.text));
+        } else if block.label == "osier" {
+            let output = blocks.get(index + 1).filter(|next| next.label == "output");
+            found.push(Example {
+                line: block.line,
+                source: &block.text,
+                other_files: std::mem::take(&mut other_files),
+                output: output.map(|block| &*block.text),
+            });
+        }
+    }
+    found
+}
+
+/// The line of `main.osr` that each report opening with `heading` points to first.
+fn reported_lines(stderr: &str, heading: &str) -> BTreeSet<usize> {
+    let position = |report: &str| {
+        report
+            .split_once("main.osr:")?
+            .1
+            .split(':')
+            .next()?
+            .parse()
+            .ok()
+    };
+    format!("\n{stderr}")
+        .split(&format!("\n{heading}"))
+        .skip(1)
+        .filter_map(position)
+        .collect()
+}
+
+fn require(holds: bool, complaint: &str, outcome: &Outcome) -> Result<(), String> {
+    let Outcome {
+        status,
+        stdout,
+        stderr,
+    } = outcome;
+    if holds {
+        Ok(())
+    } else {
+        Err(format!("{complaint} (status {status:?})\n{stdout}{stderr}"))
+    }
+}
+
+impl Example<'_> {
+    fn marked(&self, marker: &str) -> BTreeSet<usize> {
+        let lines = self.source.lines().zip(1..);
+        lines
+            .filter(|(text, _)| text.contains(marker))
+            .map(|(_, line)| line)
+            .collect()
+    }
+
+    fn has_main(&self) -> bool {
+        self.source.contains("fn main(")
+    }
+
+    fn write_to(&self, folder: &Path) {
+        let main = format!(
+            "{}{}",
+            self.source,
+            if self.has_main() {
+                ""
+            } else {
+                "fn main() {}\n"
+            }
+        );
+        for (name, text) in self.other_files.iter().chain([&("main.osr", &*main)]) {
+            let path = folder.join(name);
+            fs::create_dir_all(path.parent().expect("a folder")).expect("the folder is made");
+            fs::write(path, text).expect("the file is written");
+        }
+    }
+
+    fn verify(&self) -> Result<(), String> {
+        let folder = scratch();
+        self.write_to(folder.path());
+        let osier = |verb: &str| {
+            Outcome::of(
+                command(osier())
+                    .args([verb, "main.osr"])
+                    .current_dir(&folder),
+            )
+        };
+
+        let errors = self.marked("// ERROR");
+        let checked = osier("check");
+        let as_marked = checked.status == Some(i32::from(!errors.is_empty()))
+            && reported_lines(&checked.stderr, "error") == errors;
+        require(as_marked, "the errors are not those marked", &checked)?;
+        if !errors.is_empty() {
+            return Ok(());
+        }
+        if self.source.lines().any(|line| line.starts_with("test \"")) {
+            let tested = osier("test");
+            require(tested.status == Some(0), "its tests fail", &tested)?;
+        }
+        let panics = self.marked("// PANIC");
+        let ran = osier("run");
+        let as_marked = ran.status == Some(if panics.is_empty() { 0 } else { 101 })
+            && reported_lines(&ran.stderr, "panic") == panics;
+        require(as_marked, "it does not end as marked", &ran)?;
+        require(
+            self.output.is_none_or(|output| output == ran.stdout),
+            "it prints something else",
+            &ran,
+        )
+    }
+}
+
+#[test]
+fn examples_behave_as_shown() {
+    let mut count = 0;
+    let mut failures = Vec::new();
+    for page in pages() {
+        let blocks = blocks(&fs::read_to_string(&page).expect("a readable page"));
+        for example in examples(&blocks) {
+            count += 1;
+            if let Err(complaint) = example.verify() {
+                failures.push(format!("{}:{}: {complaint}", page.display(), example.line));
+            }
+        }
+    }
+    println!("{count} examples");
+    assert!(count > 0, "no example was found");
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
