@@ -12,6 +12,7 @@ use budgets::{Budgets, Row, Verdict};
 use serde_json::{Value, json};
 use std::fs::{self, File};
 use std::io::BufWriter;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -77,6 +78,7 @@ fn measure(
 ) -> Result<Measurement> {
     let output = scratch.join("output");
     let compiler = hash::file(Path::new(command.get_program()))?;
+    without_huge_pages(&mut command);
     let run = process::measure(command.args(["--jobs", "1", "--memory", "-o"]).arg(&output))
         .with_context(|| format!("cannot measure {workload}"))?;
     let mut figures: Vec<_> = run.stderr.lines().filter_map(phase_row).collect();
@@ -92,6 +94,18 @@ fn measure(
         input,
         output: hash::file(&output)?,
     })
+}
+
+/// Some kernels back any large mapping with 2 MiB pages, which would make the peak depend on the machine.
+fn without_huge_pages(command: &mut Command) {
+    // SAFETY: `prctl` is a bare system call.
+    unsafe {
+        command.pre_exec(|| {
+            #[cfg(target_os = "linux")]
+            libc::prctl(libc::PR_SET_THP_DISABLE, 1usize, 0usize, 0usize, 0usize);
+            Ok(())
+        });
+    }
 }
 
 fn phase_row(line: &str) -> Option<(String, u64)> {
