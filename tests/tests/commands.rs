@@ -18,7 +18,7 @@ fn with_file(name: &str, text: &str) -> tempfile::TempDir {
 const TESTS: &str = r#"
 test "passes" { println("hidden"); assert 1 + 1 == 2; }
 test "fails" { println("shown"); let two = 2; assert two + two == 5; }
-test "hangs" { loop {} }
+test "hangs" { println("last words"); loop {} }
 test "passes too" {}
 "#;
 
@@ -30,7 +30,14 @@ fn one_panic_or_hang_fails_one_test() {
     let verdicts = "test sums: passes ... ok\ntest sums: fails ... FAILED\n\
                     test sums: hangs ... FAILED\ntest sums: passes too ... ok\n";
     assert!(report.starts_with(verdicts), "{report}");
-    for part in ["shown", "left: 4", "right: 5", "sums.osr:3", "than 3 s"] {
+    for part in [
+        "shown",
+        "last words",
+        "left: 4",
+        "right: 5",
+        "sums.osr:3",
+        "than 3 s",
+    ] {
         assert!(report.contains(part), "no `{part}` in:\n{report}");
     }
     assert!(!report.contains("hidden") && report.ends_with("2 passed, 2 failed\n"));
