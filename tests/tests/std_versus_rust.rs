@@ -184,6 +184,24 @@ fn mathematics_is_within_the_last_place() {
 }
 
 #[test]
+fn mul_add_rounds_once() {
+    check(30_000, |rng| {
+        let (x, mut y) = (float(rng), float(rng));
+        if rng.u8(..4) == 0 {
+            y = f64::from_bits(rng.u64(..1 << 54) >> rng.u8(..54)) / x;
+        }
+        let options = [float(rng), -x * y, x * y * rng.f64(), 5e-324];
+        let z = pick(rng, &options);
+        let narrow = (x as f32).mul_add(y as f32, z as f32);
+        let expected = format!("{:?} {narrow:?}", x.mul_add(y, z));
+        case(
+            &[&"mul_add", &x.to_bits(), &y.to_bits(), &z.to_bits()],
+            expected,
+        )
+    });
+}
+
+#[test]
 fn integers() {
     macro_rules! as_type {
         ($type:ty, $a:expr, $b:expr) => {{
