@@ -1,0 +1,99 @@
+//! Long chains and large declarations compile, and give the right answer, with no deep stack.
+
+use osier_tests::{Outcome, command, osier, scratch};
+use pretty_assertions::assert_eq;
+use std::fs;
+
+const LINKS: usize = 50_000;
+const ARMS: usize = 10_000;
+
+const PRELUDE: &str = "
+@derive(Clone, Copy)
+pub struct Count { n: int }
+impl Count {
+    fn next(self) -> Count { Count { n: self.n + 1 } }
+    fn checked(self) -> Option[Count] { Some(self.next()) }
+}
+fn main() { println(f\"{answer(1).unwrap()}\"); }
+";
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|index| line(index) + "\n").collect()
+}
+
+fn run(items: &str, body: &str) -> Outcome {
+    let folder = scratch();
+    let source = format!("{PRELUDE}{items}\nfn answer(one: int) -> Option[int] {{\n{body}\n}}\n");
+    fs::write(folder.path().join("main.osr"), source).expect("a new file");
+    Outcome::of(
+        command(osier())
+            .current_dir(folder.path())
+            .args(["run", "main.osr"]),
+    )
+}
+
+fn expect_answer(items: &str, body: &str, answer: usize) {
+    assert_eq!(
+        run(items, body).expect_status(0).stdout,
+        format!("{answer}\n")
+    );
+}
+
+#[test]
+fn chains() {
+    let chain = |start: &str, link: &str, end: &str| {
+        format!("Some({start}{}{end})", format!("\n{link}").repeat(LINKS))
+    };
+    expect_answer("", &chain("Count { n: one }", ".next()", ".n"), LINKS + 1);
+    expect_answer(
+        "",
+        &chain("Count { n: one }", ".checked()?", ".n"),
+        LINKS + 1,
+    );
+    expect_answer("", &chain("one", "as u8 as int", ""), 1);
+    expect_answer("", &chain("one", "+ one * 2", ""), 2 * LINKS + 1);
+}
+
+#[test]
+fn matches() {
+    let variants = lines(ARMS, |n| format!("V{n}(int),"));
+    let arms = lines(ARMS, |n| format!("V{n}(extra) => {n} + extra,"));
+    let body = format!("Some(match Wide.V777(one) {{ {arms} }})");
+    expect_answer(&format!("enum Wide {{ {variants} }}"), &body, 778);
+}
+
+#[test]
+fn many_exits_past_many_owners() {
+    let items = "
+        static mut DROPS: int = 0;
+        struct Owner;
+        impl Drop for Owner { fn drop(&mut self) { unsafe { DROPS += 1; } } }
+        fn own(n: int) -> Option[Owner] { if n == 4000 { None } else { Some(Owner) } }";
+    let steps = lines(5000, |n| {
+        format!("let owner = own({n})?; if {n} % 2 == 0 {{ drop(owner); }}")
+    });
+    let items = format!("{items} fn gather() -> Option[int] {{ {steps} Some(0) }}");
+    expect_answer(
+        &items,
+        "assert gather().is_none(); Some(unsafe { DROPS } * one)",
+        4000,
+    );
+}
+
+#[test]
+fn chains_of_definitions() {
+    let constants = lines(ARMS, |n| format!("const C{n}: int = C{} + 1;", n + 1));
+    expect_answer(
+        &format!("{constants} const C{ARMS}: int = 0;"),
+        "Some(C0 * one)",
+        ARMS,
+    );
+
+    let aliases = lines(ARMS, |n| format!("pub type T{n} = T{};", n + 1));
+    let refused = run(&format!("{aliases} pub type T{ARMS} = int;"), "Some(one)").expect_status(1);
+    assert!(
+        refused.stderr.contains("a chain of definitions"),
+        "{}",
+        refused.stderr
+    );
+}
