@@ -1,0 +1,6 @@
+Eight nines are seventy two
+++++++++[>+++++++++<-]>.
+Thirty three more
+<+++[>+++++++++++<-]>.
+And the end of the line
+>++++++++++.
