@@ -48,7 +48,7 @@ fn built(source: &Path, flags: &[&str]) -> Behaviour {
 }
 
 #[test]
-fn development_and_release_builds_agree() {
+fn the_interpreter_and_both_builds_agree() {
     let seeds = std::env::var("RANDOM_PROGRAMS").unwrap_or("0..150".into());
     let (first, end) = seeds.split_once("..").expect("a range of seeds");
     let (mut finished, mut panicked) = (0, 0);
@@ -63,6 +63,9 @@ fn development_and_release_builds_agree() {
             "{}",
             source.display()
         );
+        let mut interpret = Command::new(osier_tests::osier());
+        let interpreted = observe(interpret.arg("interpret").arg(&source));
+        assert_eq!(development, interpreted, "{}", source.display());
         match development.0 {
             Some(0) => finished += 1,
             Some(101) => panicked += 1,

@@ -41,6 +41,13 @@ pub fn run(bench: &Bench, sizes: &[usize], with_optimisers: bool) -> Result<()> 
         };
         let mut contenders = vec![
             contender("osier build", &bench.osier, &["build"], &osier, false),
+            contender(
+                "osier --jobs 1",
+                &bench.osier,
+                &["build", "--jobs=1"],
+                &osier,
+                false,
+            ),
             contender("tcc", &bench.tool("tcc")?, &[], &c, false),
             contender("gcc -O0", &bench.tool("gcc")?, &["-O0"], &c, true),
         ];
