@@ -16,6 +16,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::sync::Arc;
 
+type Judge = fn(&Case, Route);
+
 fn prints_its_output(case: &Case, route: Route) {
     let expected = fs::read_to_string(case.beside("out")).expect("an `.out` file");
     assert_eq!(expected, route.run(case).expect_status(0).stdout);
@@ -73,8 +75,7 @@ fn trial(case: &Case, aspect: &str, test: impl FnOnce(&Case) + Send + 'static) -
 
 fn main() {
     let mut trials = Vec::new();
-    let judges: [(_, fn(&Case, Route)); 2] =
-        [("run", prints_its_output), ("panic", panics_where_marked)];
+    let judges: [(&str, Judge); 2] = [("run", prints_its_output), ("panic", panics_where_marked)];
     for (folder, judge) in judges {
         for case in Case::all_under(folder) {
             for route in Route::all_for(&case) {
@@ -107,9 +108,7 @@ fn main() {
             }
         }
     }
-    let count =
-        std::env::var("RANDOM_PROGRAMS").map_or(40, |count| count.parse().expect("a count"));
-    for seed in 0..count {
+    for seed in random::seeds() {
         trials.push(plain_trial(format!("random/{seed}"), move || {
             random::routes_agree(seed)
         }));

@@ -349,6 +349,13 @@ fn program(seed: u64) -> String {
     text + &writer.function("start", vec!["i64"]) + MAIN
 }
 
+/// Those that `RANDOM_PROGRAMS=FIRST..END` names, or a quick few.
+pub fn seeds() -> std::ops::Range<u64> {
+    let written = std::env::var("RANDOM_PROGRAMS").unwrap_or("0..24".into());
+    let (first, end) = written.split_once("..").expect("a range");
+    first.parse().expect("a number")..end.parse().expect("a number")
+}
+
 pub fn routes_agree(seed: u64) {
     // The program stays here if the test fails.
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random_{seed}.osr"));
