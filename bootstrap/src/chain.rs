@@ -26,7 +26,7 @@ pub struct Chain<'a> {
     pub root: &'a Path,
     pub seed: &'a Path,
     pub route: &'a Route,
-    /// `--jobs` for stage1 and stage2.
+    /// `--jobs` for the builds of stage2 and stage3. Only the second has threads to use.
     pub jobs: Option<usize>,
     /// Changes each command before it runs, in ways that must not change the output.
     pub disturb: fn(&mut Command),

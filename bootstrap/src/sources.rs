@@ -16,7 +16,6 @@ pub fn list(root: &Path, folders: &[&str]) -> Result<Vec<PathBuf>> {
         let walk = WalkDir::new(root.join(folder))
             .follow_links(true)
             .sort_by_file_name();
-        // Editors leave hidden swap files and dangling lock links, which no import can name.
         for entry in walk
             .into_iter()
             .filter_entry(|entry| entry.depth() == 0 || !is_litter(entry.path()))
@@ -36,9 +35,11 @@ pub fn list(root: &Path, folders: &[&str]) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// Editors leave hidden swap files and dangling lock links, and `osier build` leaves a package's `target/`.
 fn is_litter(path: &Path) -> bool {
-    path.file_name()
-        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    let name = path.file_name().unwrap_or_default();
+    name.as_encoded_bytes().starts_with(b".")
+        || (name == "target" && path.with_file_name("osier.toml").exists())
 }
 
 /// One hash of the names and contents of every file under `folders`.

@@ -13,6 +13,9 @@ use tempfile::TempDir;
 /// The quickest comes first, since the first that is present is taken twice.
 pub const ROUTES: [&str; 4] = ["tcc", "gcc", "clang", "interpreter"];
 
+/// The other chains take one job each. Neither count follows the machine, so they differ on every one.
+const JOBS_ELSEWHERE: usize = 7;
+
 /// A route's name, with the route or the reason to skip it.
 pub type Planned = (&'static str, Result<Route, &'static str>);
 
@@ -48,17 +51,16 @@ pub fn verify(root: &Path, seed: &Path, plan: &[Planned], store: &Store) -> Resu
         .collect();
     let (first_name, first_route) = *routes.first().context("every route was skipped")?;
     let (folder, elsewhere) = (store.scratch()?, copy_elsewhere(root)?);
+    let here = |route| Chain {
+        jobs: Some(1),
+        ..Chain::new(root, seed, route)
+    };
     let mut chains: Vec<_> = routes
         .iter()
-        .map(|(name, route)| (name.to_string(), Chain::new(root, seed, route)))
+        .map(|(name, route)| (name.to_string(), here(route)))
         .collect();
-    let jobs = if thread::available_parallelism()?.get() == 1 {
-        3
-    } else {
-        1
-    };
     let moved = Chain {
-        jobs: Some(jobs),
+        jobs: Some(JOBS_ELSEWHERE),
         disturb,
         ..Chain::new(elsewhere.path(), seed, first_route)
     };
@@ -79,7 +81,12 @@ pub fn verify(root: &Path, seed: &Path, plan: &[Planned], store: &Store) -> Resu
             .inspect(|outcome| outcome.show(progress)),
     );
     let (compiler, sha256) = agreement(outcomes)?;
-    progress.line("\nevery route gives the same compiler");
+    progress.line(match routes.len() {
+        1 => format!(
+            "\nonly the {first_name} route ran: the build is reproducible, but no other route confirms it"
+        ),
+        count => format!("\nall {count} routes give the same compiler"),
+    });
     Ok(Agreed {
         compiler,
         sha256,

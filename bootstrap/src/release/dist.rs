@@ -1,7 +1,7 @@
 //! Packages a commit into `target/dist/`.
 
 use super::archive::{self, Contents};
-use super::{COMPILER, SOURCE, folder_name};
+use super::{COMPILER, SOURCE, folder_name, is_shipped};
 use crate::memory::{self, Meter, budgets::Budgets};
 use crate::store::Store;
 use crate::{Chain, Route, Stages, VERSION, hash, host};
@@ -11,17 +11,6 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 use xshell::{Shell, cmd};
-
-/// What goes beside the compiler. The examples import the compiler's own modules.
-const SHIPPED: [&str; 7] = [
-    "LICENSE-APACHE",
-    "LICENSE-MIT",
-    "README.md",
-    "docs",
-    "examples",
-    "selfhost",
-    "stdlib",
-];
 
 /// The commit of a checkout that has no other changes.
 pub struct Commit {
@@ -99,7 +88,7 @@ pub fn package(commit: &Commit, seed: &Path, route: &Route, store: &Store) -> Re
     )?;
 
     let mut binary = sources.clone();
-    binary.retain(|name, _| SHIPPED.iter().any(|shipped| name.starts_with(shipped)));
+    binary.retain(|name, _| is_shipped(name));
     binary.insert(COMPILER.into(), stages.stage3);
 
     fs::create_dir(&staged)?;

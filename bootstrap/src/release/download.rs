@@ -1,6 +1,6 @@
 //! Checks a downloaded compiler or archive against the source. The download is never run or unpacked.
 
-use super::{COMPILER, SOURCE, folder_name};
+use super::{COMPILER, SOURCE, folder_name, is_shipped};
 use crate::{VERSION, difference, hash, host, sources};
 use anyhow::{Context, Result, bail, ensure};
 use flate2::bufread::MultiGzDecoder;
@@ -10,6 +10,7 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 use tar::EntryType;
+use xshell::{Shell, cmd};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const LARGEST_COMPILER: u64 = 256 << 20;
@@ -21,8 +22,8 @@ pub struct Download {
     compiler: Option<Vec<u8>>,
     /// An archive's other files.
     files: Vec<(PathBuf, Content)>,
-    /// The folders of the source that it must hold in full.
-    complete: Vec<&'static str>,
+    /// Tells which files of the source it must hold.
+    must_hold: fn(&Path) -> bool,
 }
 
 #[derive(PartialEq)]
@@ -37,7 +38,7 @@ impl Download {
             path: path.to_owned(),
             compiler: None,
             files: Vec::new(),
-            complete: Vec::new(),
+            must_hold: |_| false,
         };
         download
             .read()
@@ -124,11 +125,11 @@ impl Download {
             "a release archive holds one folder, and this holds {}",
             folders.len()
         );
-        self.complete.extend(sources::COMPILER);
         if folders.contains(&folder_name(SOURCE)) {
-            self.complete.extend(sources::SEED);
+            self.must_hold = |_| true;
         } else {
             ensure!(self.compiler.is_some(), "it has no {COMPILER}");
+            self.must_hold = is_shipped;
         }
         Ok(())
     }
@@ -155,9 +156,9 @@ impl Download {
             }
         }
         let names: BTreeSet<_> = self.files.iter().map(|(name, _)| name).collect();
-        for file in sources::list(root, &self.complete)?
+        for file in released_files(root)?
             .iter()
-            .filter(|file| !names.contains(file))
+            .filter(|file| (self.must_hold)(file) && !names.contains(file))
         {
             faults.push(format!("{} is missing", file.display()));
         }
@@ -170,6 +171,16 @@ impl Download {
         );
         Ok(())
     }
+}
+
+/// Only git can tell a released file from a stray one. Without it, these are the stages' sources.
+fn released_files(root: &Path) -> Result<Vec<PathBuf>> {
+    if !root.join(".git").exists() {
+        return sources::list(root, &[sources::SEED, sources::COMPILER].concat());
+    }
+    let shell = Shell::new()?;
+    let names = cmd!(shell, "git -C {root} ls-files -z").read()?;
+    Ok(names.split_terminator('\0').map(PathBuf::from).collect())
 }
 
 fn explain(downloaded: &[u8], built: &[u8]) -> String {

@@ -5,9 +5,21 @@ pub mod dist;
 pub mod download;
 
 use crate::VERSION;
+use std::path::Path;
 
 /// Where the compiler is in a target's archive.
 const COMPILER: &str = "bin/osier";
+
+/// What goes beside the compiler. The examples import the compiler's own modules.
+const SHIPPED: [&str; 7] = [
+    "LICENSE-APACHE",
+    "LICENSE-MIT",
+    "README.md",
+    "docs",
+    "examples",
+    "selfhost",
+    "stdlib",
+];
 
 /// What stands in place of a target in the source archive's name.
 const SOURCE: &str = "src";
@@ -15,4 +27,8 @@ const SOURCE: &str = "src";
 /// The name of an archive, less its extension, and of the one folder in it.
 fn folder_name(target: &str) -> String {
     format!("osier-{VERSION}-{target}")
+}
+
+fn is_shipped(file: &Path) -> bool {
+    SHIPPED.iter().any(|shipped| file.starts_with(shipped))
 }

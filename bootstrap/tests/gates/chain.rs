@@ -12,6 +12,7 @@ use std::thread;
 #[test]
 fn unchanged_stages_are_not_rebuilt() {
     let toy = Toy::new();
+    toy.write("selfhost/osier.toml", "");
     let stages = toy.bootstrap(&toy.cc()).unwrap();
     assert_eq!(
         stages.stage3,
@@ -27,8 +28,12 @@ fn unchanged_stages_are_not_rebuilt() {
     assert_eq!(toy.runs(), "stage1 stage1 main");
     toy.write("stdlib/io.osr", "fn print() {}\n");
     toy.write("stdlib/.io.osr.swp", "an editor's");
+    toy.write("selfhost/target/osier", "from `osier build selfhost`");
     toy.bootstrap(&toy.cc()).unwrap();
     assert_eq!(toy.runs(), "");
+    toy.write("stdlib/target/module.osr", "");
+    toy.bootstrap(&toy.cc()).unwrap();
+    assert_eq!(toy.runs(), "stage1 stage1 main");
 }
 
 #[test]

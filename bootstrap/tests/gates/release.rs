@@ -188,6 +188,10 @@ fn a_downloaded_compiler_is_told_from_other_versions_and_other_bytes() {
 fn every_file_of_a_downloaded_archive_is_checked() {
     let toy = committed();
     let dist = package(&toy).unwrap();
+    toy.write(
+        "stdlib/io.osr~",
+        "an editor's backup, which no archive lacks",
+    );
     for (target, edit, message) in [
         (
             "x86_64-linux",
@@ -216,6 +220,8 @@ fn every_file_of_a_downloaded_archive_is_checked() {
             r#"mv "$PWD" ../osier-99.0.0-x86_64-linux"#,
             "another version: Osier 99.0.0",
         ),
+        ("x86_64-linux", "rm LICENSE-MIT", "LICENSE-MIT is missing"),
+        ("src", "rm -r bootstrap", "budgets.toml is missing"),
         ("src", "rm seed/main.rs", "seed/main.rs is missing"),
         ("src", "mkfifo pipe", "not a plain file"),
     ] {

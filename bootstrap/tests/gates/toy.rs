@@ -41,8 +41,8 @@ impl Toy {
             r#"#!/bin/sh
 [ "$1" = --version ] && echo "osier {VERSION} (IR format 1)" && exit
 source=$2
-case "$*" in *--jobs*) jobs=given;; esac
-while [ "$1" != -o ]; do shift; done
+jobs=$(nproc)
+while [ "$1" != -o ]; do [ "$1" = --jobs ] && jobs=$2; shift; done
 out=$2
 echo {name} >> '{}'
 echo 'parse  1000 bytes' >&2
