@@ -92,6 +92,19 @@ fn only_what_nothing_points_to_is_a_leak() {
 }
 
 #[test]
+fn threads_share_checked_memory() {
+    let source = "use std.{sync.Mutex, thread};
+        fn main() {
+            let words = Mutex.new(Vec[String].new());
+            let add = || for n in 0..2000 { words.lock().push(f\"{n}\"); };
+            thread.join(&add, &add);
+            println(f\"{words.lock().len()}\");
+        }";
+    let outcome = run_source(source, "interpret --check-memory").expect_status(0);
+    assert_eq!(outcome.stdout + &outcome.stderr, "4000\n");
+}
+
+#[test]
 fn sound_programs_pass_the_memory_check_and_run_optimised() {
     for entry in fs::read_dir(root().join("tests/run")).unwrap() {
         let program = entry.unwrap().path();

@@ -39,8 +39,9 @@ fn documented_example() -> String {
 fn the_documented_example_runs_however_it_is_saved() {
     let text = documented_example();
     let from_windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let sparse = text.replace("b1", "b4000000000").replace("%7", "%9000000000");
     for route in ROUTES {
-        for text in [&text, &from_windows] {
+        for text in [&text, &from_windows, &sparse] {
             assert_eq!(
                 run_ir(text, route).expect_status(0).stdout,
                 "hello\n".repeat(3)
