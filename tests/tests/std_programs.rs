@@ -2,7 +2,9 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
+use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
@@ -95,6 +97,38 @@ fn a_closed_pipe_ends_the_program_quietly() {
         (output.status.code(), output.stderr),
         (Some(141), Vec::new())
     );
+}
+
+#[test]
+fn a_stream_that_does_not_block_is_waited_for() {
+    let folder = scratch();
+    let (file, text) = (folder.path().join("long"), "0123456789".repeat(300_000));
+    fs::write(&file, &text).unwrap();
+    let (ours, theirs) = UnixStream::pair().unwrap();
+    theirs.set_nonblocking(true).unwrap();
+    let mut child = task("cat")
+        .arg(&file)
+        .stdout(OwnedFd::from(theirs))
+        .spawn()
+        .unwrap();
+    assert!(std::io::read_to_string(ours).unwrap() == text);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_file_never_takes_the_place_of_a_closed_stream() {
+    let folder = scratch();
+    let (file, mut shell) = (folder.path().join("data"), command("sh"));
+    shell.args(["-c", "exec \"$0\" keep-a-file \"$1\" 2>&-"]);
+    succeed(shell.arg(&*TASKS).arg(&file));
+    assert_eq!(fs::read_to_string(&file).unwrap(), "the data");
+}
+
+#[test]
+fn the_server_holds_a_thousand_connections() {
+    let mut shell = command("sh");
+    shell.args(["-c", "ulimit -n 2100 && exec \"$0\" many-connections"]);
+    succeed(shell.arg(&*TASKS));
 }
 
 #[test]
