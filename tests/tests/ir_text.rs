@@ -39,7 +39,9 @@ fn documented_example() -> String {
 fn the_documented_example_runs_however_it_is_saved() {
     let text = documented_example();
     let from_windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let sparse = text.replace("b1", "b4000000000").replace("%7", "%9000000000");
+    let sparse = text
+        .replace("b1", "b4000000000")
+        .replace("%7", "%9000000000");
     for route in ROUTES {
         for text in [&text, &from_windows, &sparse] {
             assert_eq!(
@@ -72,7 +74,7 @@ fn each_fault_in_a_file_is_named() {
         ("lt %6, %7", "lt %6, %9", "%9 is not defined"),
         ("%7 i64", "%6 i64", "%6 is defined twice"),
         ("const 3", "const 99999999999999999999", "more than 64 bits"),
-        ("jump b1(%6)", "jump b9(%6)", "an unknown label"),
+        ("jump b1(%6)", "jump b9(%6)", "a jump to no block"),
         ("hello\\0a", "hello\\n", "two hexadecimal digits"),
         ("!0:4:1", "!1:4:1", "no such file"),
     ] {
