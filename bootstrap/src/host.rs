@@ -9,7 +9,7 @@ use std::path::PathBuf;
 /// The kind of machine that the compiler runs on.
 pub const TARGET: &str = "x86_64-linux";
 
-const NO_C_COMPILER: &str = "Install gcc, clang or tcc, name one with `--cc` or CC, \
+const NO_C_COMPILER: &str = "Install gcc, clang or tcc, name one program, without options, in `--cc` or CC, \
     or do without: `cargo xtask bootstrap --via interpreter`.";
 
 /// How the seed gets `selfhost/stage1.osr` running, so that it can compile itself to stage1.

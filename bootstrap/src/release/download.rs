@@ -8,11 +8,14 @@ use memchr::memmem;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
+use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use tar::EntryType;
 use xshell::{Shell, cmd};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+const TAR_MAGIC: &[u8] = b"ustar";
+const TAR_MAGIC_PLACE: Range<usize> = 257..262;
 const LARGEST_COMPILER: u64 = 256 << 20;
 const SET_ID_BITS: u32 = 0o6000;
 
@@ -48,8 +51,12 @@ impl Download {
 
     fn read(&mut self) -> Result<()> {
         let mut file = BufReader::new(File::open(&self.path)?);
-        if file.fill_buf()?.starts_with(&GZIP_MAGIC) {
+        let start = file.fill_buf()?;
+        if start.starts_with(&GZIP_MAGIC) {
             self.read_archive(MultiGzDecoder::new(file))
+        } else if start.get(TAR_MAGIC_PLACE) == Some(TAR_MAGIC) {
+            // Some browsers decompress what they download.
+            self.read_archive(file)
         } else {
             self.read_compiler(file)
         }
@@ -58,7 +65,10 @@ impl Download {
     fn read_compiler(&mut self, reader: impl Read) -> Result<()> {
         ensure!(self.compiler.is_none(), "it holds {COMPILER} twice");
         let mut bytes = Vec::new();
-        reader.take(LARGEST_COMPILER).read_to_end(&mut bytes)?;
+        reader
+            .take(LARGEST_COMPILER)
+            .read_to_end(&mut bytes)
+            .context("it is damaged")?;
         ensure!(
             (bytes.len() as u64) < LARGEST_COMPILER,
             "it is too large to be the compiler"

@@ -232,7 +232,19 @@ fn every_file_of_a_downloaded_archive_is_checked() {
         cmd!(shell, "sh -c {script} {archive}").read().unwrap();
         assert_fails(check(&toy, &work.path().join("edited")), message);
     }
-    let whole = fs::read(dist.join(format!("{}.tar.gz", folder("src")))).unwrap();
-    fs::write(dist.join("cut"), &whole[..whole.len() - 6]).unwrap();
-    assert_fails(check(&toy, &dist.join("cut")), "damaged");
+}
+
+#[test]
+fn an_archive_may_arrive_decompressed_but_not_cut_short() {
+    let toy = committed();
+    let dist = package(&toy).unwrap();
+    let name = folder("x86_64-linux");
+    let shell = shell_in(&dist);
+    cmd!(shell, "gunzip -k {name}.tar.gz").read().unwrap();
+    check(&toy, &dist.join(format!("{name}.tar"))).unwrap();
+    let whole = fs::read(dist.join(format!("{name}.tar.gz"))).unwrap();
+    for length in 2..whole.len() {
+        fs::write(dist.join("cut"), &whole[..length]).unwrap();
+        assert_fails(check(&toy, &dist.join("cut")), "damaged");
+    }
 }
