@@ -29,9 +29,9 @@ pub struct Options {
     /// Also time `--release` and `gcc -O2` on the generated program, which takes a minute
     #[arg(long)]
     optimisers: bool,
-    /// Also run the programs in the interpreter, which takes a minute or two
+    /// Leave out the interpreter, whose runs take a minute or two
     #[arg(long)]
-    interpreter: bool,
+    no_interpreter: bool,
     /// Time this compiler, and not stage3
     #[arg(long)]
     osier: Option<PathBuf>,
@@ -55,7 +55,7 @@ pub fn run(root: &Path, options: Options) -> Result<()> {
         compile::run(&bench, &options.lines, options.optimisers)?;
     }
     if options.part != Some(Part::Compile) {
-        run_time::run(&bench, &root.join("xtask/programs"), options.interpreter)?;
+        run_time::run(&bench, &root.join("xtask/programs"), !options.no_interpreter)?;
     }
     Ok(())
 }
