@@ -27,6 +27,15 @@ const SELF_HOSTED: &[Route] = &[
         name: "interpreter",
         make: |case, _| awaiting_arguments(osier_on("interpret", &case.main)),
     },
+    Route {
+        name: "optimised-ir",
+        make: |case, folder| {
+            let (plain, optimised) = (folder.join("plain.ir"), folder.join("optimised.ir"));
+            succeed(osier_on("lower", &case.main).arg("-o").arg(&plain));
+            succeed(osier_on("optimize", &plain).arg("-o").arg(&optimised));
+            built(&mut osier_on("build", &optimised), folder)
+        },
+    },
 ];
 
 const SEED: &[Route] = &[

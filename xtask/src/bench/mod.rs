@@ -55,7 +55,11 @@ pub fn run(root: &Path, options: Options) -> Result<()> {
         compile::run(&bench, &options.lines, options.optimisers)?;
     }
     if options.part != Some(Part::Compile) {
-        run_time::run(&bench, &root.join("xtask/programs"), !options.no_interpreter)?;
+        run_time::run(
+            &bench,
+            &root.join("xtask/programs"),
+            !options.no_interpreter,
+        )?;
     }
     Ok(())
 }
