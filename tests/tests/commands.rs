@@ -44,6 +44,20 @@ fn one_panic_or_hang_fails_one_test() {
 }
 
 #[test]
+fn running_tests_have_no_file_for_an_interrupt_to_leave() {
+    let source = "use std.{env, fs};\n\
+                  test \"looks\" { assert fs.read_dir(&env.temp_dir()).unwrap().len() == 0; }";
+    let (folder, temporary) = (with_file("looks.osr", source), scratch());
+    let report = succeed(
+        command(osier())
+            .args(["test", "looks.osr"])
+            .env("TMPDIR", temporary.path())
+            .current_dir(folder.path()),
+    );
+    assert!(report.ends_with("1 passed, 0 failed\n"), "{report}");
+}
+
+#[test]
 fn a_filter_chooses_tests_by_name() {
     let folder = with_file("sums.osr", TESTS);
     let report = osier_in(folder.path(), "test sums.osr passes").expect_status(0);

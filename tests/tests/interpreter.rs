@@ -152,6 +152,14 @@ fn the_repl_survives_errors_and_panics() {
 }
 
 #[test]
+fn the_repl_obeys_the_options() {
+    replay(
+        "repl --comptime-budget 2 --message-format json",
+        "options.repl",
+    );
+}
+
+#[test]
 fn the_repl_edits_lines_at_a_terminal() {
     if !is_installed("script") {
         return;
