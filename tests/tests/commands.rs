@@ -137,6 +137,14 @@ fn json_has_one_diagnostic_a_line_and_warnings_do_not_fail() {
 }
 
 #[test]
+fn an_error_with_no_place_is_json_too() {
+    let outcome = osier_in(scratch().path(), "check absent.osr --message-format json");
+    let error: serde_json::Value = serde_json::from_str(&outcome.expect_status(1).stderr).unwrap();
+    assert!(error["message"].as_str().unwrap().contains("absent.osr"));
+    assert_eq!(error["marks"], serde_json::json!([]));
+}
+
+#[test]
 fn a_wrong_call_exits_with_two_and_says_why() {
     let folder = scratch();
     for (words, why) in [
