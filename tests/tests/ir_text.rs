@@ -284,7 +284,23 @@ fn integer_operations_mean_the_same_on_every_route() {
                     to.wrap(a),
                 );
             }
+            let bits = a as u64 & u64::MAX >> (64 - ty.width);
+            let swapped = ty.wrap((bits.swap_bytes() >> (64 - ty.width)).into());
+            let swap = format!("%3 {name} = byte_swap %1");
+            cases.add("byte_swap", &name, (a, 0), &swap, swapped);
+            let count = "%5 u64 = convert %1; %3 u64 = count_ones %5";
+            cases.add(
+                "count_ones",
+                &name,
+                (a, 0),
+                count,
+                (a as u64).count_ones().into(),
+            );
             for b in ty.edges() {
+                let shifted = u128::from(bits) << (b as u64 % ty.width as u64);
+                let rotated = ty.wrap((shifted | shifted >> ty.width) as i128);
+                let rotate = format!("%3 {name} = rotate %1, %2");
+                cases.add("rotate", &name, (a, b), &rotate, rotated);
                 for operation in [
                     "add", "sub", "mul", "div", "rem", "and", "or", "xor", "shl", "shr",
                 ] {
