@@ -154,7 +154,7 @@ impl Lexer {
             fail(self.pos(), "unexpected character")
         };
         // In a block, any other `@` starts an intrinsic.
-        let marks_item = ["derive", "repr", "inline"]
+        let marks_item = ["derive", "repr", "inline", "cold"]
             .iter()
             .any(|name| self.rest.starts_with(name));
         match compound(symbol) {
