@@ -2,6 +2,7 @@
 
 mod compile;
 mod generator;
+mod library;
 mod run_time;
 
 use anyhow::{Context, Result};
@@ -17,12 +18,17 @@ enum Part {
     Compile,
     /// How long the built programs take
     Run,
+    /// How long the standard library takes, beside Rust's
+    Library,
 }
 
 #[derive(clap::Args)]
 pub struct Options {
     /// Run only this part
     part: Option<Part>,
+    /// Time only these areas of the library
+    #[arg(value_parser = library::area_names())]
+    areas: Vec<String>,
     /// The sizes of the generated program
     #[arg(long, value_delimiter = ',', default_value = "10000,100000")]
     lines: Vec<usize>,
@@ -51,15 +57,19 @@ pub fn run(root: &Path, options: Options) -> Result<()> {
         osier,
         scratch: TempDir::new()?,
     };
-    if options.part != Some(Part::Run) {
+    let includes = |part| options.part.is_none_or(|only| only == part);
+    if includes(Part::Compile) {
         compile::run(&bench, &options.lines, options.optimisers)?;
     }
-    if options.part != Some(Part::Compile) {
+    if includes(Part::Run) {
         run_time::run(
             &bench,
             &root.join("xtask/programs"),
             !options.no_interpreter,
         )?;
+    }
+    if includes(Part::Library) {
+        library::run(&bench, root, &options.areas)?;
     }
     Ok(())
 }
