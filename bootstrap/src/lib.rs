@@ -1,5 +1,6 @@
 //! The chain from the Rust seed to Osier's fixed point, and the gates that check it.
 
+pub mod budgets;
 pub mod chain;
 pub mod difference;
 pub mod hash;

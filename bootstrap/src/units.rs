@@ -7,3 +7,7 @@ pub fn bytes(count: u64) -> String {
         _ => format!("{:.1} MiB", count as f64 / (1024.0 * 1024.0)),
     }
 }
+
+pub fn millions(count: u64) -> String {
+    format!("{:.2} M", count as f64 / 1e6)
+}

@@ -1,7 +1,9 @@
 //! `cargo xtask`: the command line of the bootstrap library.
 
 mod bench;
+mod instructions;
 mod tasks;
+mod workloads;
 
 use anyhow::Result;
 use clap::Parser;
@@ -18,6 +20,8 @@ enum Task {
     Verify(tasks::Verify),
     /// Hold the compiler's memory to the budgets in bootstrap/budgets.toml
     Memory(tasks::Memory),
+    /// Hold the compiler's instruction counts to the budgets in bootstrap/instructions.toml
+    Instructions(instructions::Options),
     /// Time builds beside tcc and gcc, and the built programs beside gcc -O2's
     Bench(bench::Options),
     /// Package the current commit into target/dist
@@ -29,6 +33,7 @@ fn run(task: Task, root: &Path) -> Result<()> {
         Task::Bootstrap(task) => task.run(root),
         Task::Verify(task) => task.run(root),
         Task::Memory(task) => task.run(root),
+        Task::Instructions(options) => instructions::run(root, options),
         Task::Bench(options) => bench::run(root, options),
         Task::Dist(task) => task.run(root),
     }

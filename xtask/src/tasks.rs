@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
-use osier_bootstrap::memory::{self, Meter, budgets::Budgets};
+use osier_bootstrap::memory::{self, Meter};
 use osier_bootstrap::progress::Progress::Shown;
 use osier_bootstrap::release::{dist, download::Download};
 use osier_bootstrap::store::Store;
@@ -126,7 +126,7 @@ impl Memory {
             meter.all(&stages()?)?
         };
         if self.update {
-            Budgets::write(root, &measurements)?;
+            memory::update(root, &measurements)?;
         }
         let budgeted = measurements.len();
         if let Some(earlier) = earlier {
@@ -137,7 +137,7 @@ impl Memory {
             "\nfigures and hashes: {}",
             memory::record(&measurements, &store)?.display()
         ));
-        memory::check(&Budgets::read(root)?, &measurements[..budgeted], Shown)
+        memory::check(&memory::GATE.read(root)?, &measurements[..budgeted], Shown)
     }
 }
 

@@ -1,14 +1,13 @@
 //! The memory gate: measures the compiler at work, and holds it to the budgets.
 
-pub mod budgets;
 mod stress;
 
+use crate::budgets::{Budgets, Figures, Gate};
 use crate::chain::build_compiler;
 use crate::progress::Progress;
 use crate::store::Store;
 use crate::{Stages, hash, process, sources, units};
 use anyhow::{Context, Result, ensure};
-use budgets::{Budgets, Row, Verdict};
 use serde_json::{Value, json};
 use std::fs::{self, File};
 use std::io::BufWriter;
@@ -18,6 +17,18 @@ use std::process::Command;
 
 /// The figure that the kernel gives. The compiler reports the rest, one for each phase.
 pub const PROCESS: &str = "process";
+
+pub const GATE: Gate = Gate {
+    kind: "memory",
+    task: "memory",
+    file: "bootstrap/budgets.toml",
+    meaning: "Bytes allowed for each phase's arena high-water mark, and for the peak of the whole process.",
+    headroom_percent: 15,
+    most_slack_percent: 25,
+    // An arena is the same size on every machine.
+    varying: &[PROCESS],
+    show: units::bytes,
+};
 
 pub struct Measurement {
     pub workload: &'static str,
@@ -117,45 +128,19 @@ fn phase_row(line: &str) -> Option<(String, u64)> {
     }
 }
 
-/// Shows every figure beside its budget, and fails unless all of them pass.
-pub fn check(budgets: &Budgets, measurements: &[Measurement], progress: Progress) -> Result<()> {
-    let mut faults = String::new();
-    for measurement in measurements {
-        progress.line(format!(
-            "\n{:<20}{:>12}{:>12}",
-            measurement.workload, "measured", "budget"
-        ));
-        for row in budgets.compare(measurement) {
-            let shown = |bytes: Option<u64>| bytes.map_or("-".to_owned(), units::bytes);
-            let (bytes, budget, remark) = (shown(row.bytes), shown(row.budget), remark(&row));
-            progress.line(format!(
-                "  {:<18}{bytes:>12}{budget:>12}  {remark}",
-                row.figure
-            ));
-            if !row.passes() {
-                faults += &format!("  {} of {}: {remark}\n", row.figure, measurement.workload);
-            }
-        }
-    }
-    ensure!(
-        faults.is_empty(),
-        "the memory budgets do not hold\n{faults}\
-         If the change is meant, run `cargo xtask memory --update` and commit {}.",
-        budgets::FILE
-    );
-    progress.line("\nthe memory budgets hold");
-    Ok(())
+fn figures(measurements: &[Measurement]) -> Vec<Figures<'_>> {
+    measurements
+        .iter()
+        .map(|measurement| (measurement.workload, measurement.figures.as_slice()))
+        .collect()
 }
 
-fn remark(row: &Row) -> String {
-    let gap = units::bytes(row.bytes.unwrap_or(0).abs_diff(row.budget.unwrap_or(0)));
-    match row.verdict() {
-        Verdict::Within => "ok".to_owned(),
-        Verdict::Exceeded => format!("over budget by {gap}"),
-        Verdict::Slack => format!("the budget is too loose, with {gap} unused"),
-        Verdict::Unbudgeted => "has no budget".to_owned(),
-        Verdict::Unreported => "has a budget, but was not reported".to_owned(),
-    }
+pub fn update(root: &Path, measurements: &[Measurement]) -> Result<()> {
+    GATE.write(root, &figures(measurements))
+}
+
+pub fn check(budgets: &Budgets, measurements: &[Measurement], progress: Progress) -> Result<()> {
+    GATE.check(budgets, &figures(measurements), progress)
 }
 
 /// Shows a measurement that has no budgets.

@@ -2,7 +2,7 @@
 
 use super::archive::{self, Contents};
 use super::{COMPILER, SOURCE, folder_name, is_shipped};
-use crate::memory::{self, Meter, budgets::Budgets};
+use crate::memory::{self, Meter};
 use crate::store::Store;
 use crate::{Chain, Route, Stages, VERSION, hash, host};
 use anyhow::{Context, Result, ensure};
@@ -78,7 +78,7 @@ pub fn package(commit: &Commit, seed: &Path, route: &Route, store: &Store) -> Re
     let scratch = store.scratch()?;
     let (tree, staged) = (scratch.path().join("tree"), scratch.path().join("dist"));
     let sources = commit.export(&tree)?;
-    let budgets = Budgets::read(&tree)?;
+    let budgets = memory::GATE.read(&tree)?;
     let stages = Chain::new(&tree, seed, route).build(store)?;
     require_version(&commit.shell, &stages)?;
     memory::check(

@@ -1,7 +1,7 @@
 //! The gates on the real compiler.
 
 use crate::{assert_fails, failure};
-use osier_bootstrap::memory::{self, Meter, budgets::Budgets};
+use osier_bootstrap::memory::{self, Meter};
 use osier_bootstrap::progress::Progress::Silent;
 use osier_bootstrap::release::download::Download;
 use osier_bootstrap::store::Store;
@@ -129,9 +129,9 @@ fn the_memory_gate_fails_when_any_budget_is_exceeded_loose_or_absent() {
     }
     .stress(&STAGES.stage3)
     .unwrap()];
-    Budgets::write(folder.path(), &measurements).unwrap();
+    memory::update(folder.path(), &measurements).unwrap();
     let check_with = |figure: &str, budget: Option<u64>| {
-        let mut budgets = Budgets::read(folder.path()).unwrap();
+        let mut budgets = memory::GATE.read(folder.path()).unwrap();
         let table = budgets.0.get_mut("symbols-and-strings").unwrap();
         table.remove(figure);
         table.extend(budget.map(|budget| (figure.to_owned(), budget)));

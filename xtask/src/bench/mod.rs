@@ -1,7 +1,7 @@
 //! `cargo xtask bench`: Osier beside its peers, in one run, with the outputs checked against each other.
 
+mod chart;
 mod compile;
-mod generator;
 mod library;
 mod run_time;
 
@@ -29,12 +29,8 @@ pub struct Options {
     /// Time only these areas of the library
     #[arg(value_parser = library::area_names())]
     areas: Vec<String>,
-    /// The sizes of the generated program
-    #[arg(long, value_delimiter = ',', default_value = "10000,100000")]
-    lines: Vec<usize>,
-    /// Also time `--release` and `gcc -O2` on the generated program, which takes a minute
-    #[arg(long)]
-    optimisers: bool,
+    #[command(flatten)]
+    compile: compile::Options,
     /// Leave out the interpreter, whose runs take a minute or two
     #[arg(long)]
     no_interpreter: bool,
@@ -59,7 +55,7 @@ pub fn run(root: &Path, options: Options) -> Result<()> {
     };
     let includes = |part| options.part.is_none_or(|only| only == part);
     if includes(Part::Compile) {
-        compile::run(&bench, &options.lines, options.optimisers)?;
+        compile::run(&bench, root, &options.compile)?;
     }
     if includes(Part::Run) {
         run_time::run(
