@@ -42,10 +42,11 @@ pub fn scratch() -> tempfile::TempDir {
     tempfile::tempdir().expect("a temporary folder")
 }
 
-/// A command with no input, which ends with status 124 if it hangs.
+/// A command with no input, which ends with status 124 if it hangs. It leaves the user's cache alone.
 pub fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new("timeout");
     command.arg("300").arg(program).stdin(Stdio::null());
+    command.env("OSIER_CACHE", root().join("target/test-cache"));
     command
 }
 
