@@ -1,5 +1,9 @@
 //! What every test needs: the repository, the two compilers, and a way to run a command.
 
+mod tree;
+
+pub use tree::Tree;
+
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

@@ -3,8 +3,9 @@
 //! An example is a block fenced as `osier`. If it has a `main` it runs, and an `output` block straight
 //! after it is what it must print. Lines marked `// ERROR` or `// PANIC` must be the ones reported.
 //! `osier file=NAME` is another file of the next example, and `osier fragment` is not compiled.
+//! The tutorial has blocks to save, labelled `save=PATH`, and `console` blocks to type.
 
-use osier_tests::{Outcome, command, osier, root, scratch};
+use osier_tests::{Outcome, Tree, command, is_installed, osier, root, scratch};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -34,8 +35,10 @@ fn blocks(page: &str) -> Vec<Block> {
     let mut found = Vec::new();
     let mut lines = page.lines().zip(1..);
     while let Some((text, line)) = lines.next() {
-        if let Some(label) = text.trim_start().strip_prefix("```") {
-            let inside = lines.by_ref().take_while(|(text, _)| text.trim() != "```");
+        let label = text.trim().trim_start_matches('`');
+        let fence = &text.trim()[..text.trim().len() - label.len()];
+        if fence.len() >= 3 {
+            let inside = lines.by_ref().take_while(|(text, _)| text.trim() != fence);
             let text = inside.map(|(text, _)| format!("{text}\n")).collect();
             found.push(Block {
                 line,
@@ -179,4 +182,50 @@ fn examples_behave_as_shown() {
     println!("{count} examples");
     assert!(count > 0, "no example was found");
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// Whether `text` is `pattern`, in which `...` stands for anything.
+fn fits(pattern: &str, text: &str) -> bool {
+    let parts: Vec<_> = pattern.split("...").map(regex_lite::escape).collect();
+    let whole = format!("(?s)^{}$", parts.join(".*"));
+    regex_lite::Regex::new(&whole).unwrap().is_match(text)
+}
+
+#[test]
+fn the_tutorial_works_as_written() {
+    if !is_installed("git") {
+        return;
+    }
+    let (tree, mut folder, mut count) = (Tree::new(), PathBuf::from("home"), 0);
+    // The compiler is a copy, so that nothing near it in the checkout can help.
+    tree.shell(
+        "",
+        "mkdir home; cp --remove-destination \"$(readlink .bin/osier)\" .bin/osier",
+    );
+    for block in blocks(&fs::read_to_string(root().join("docs/tutorial.md")).unwrap()) {
+        if let Some((_, file)) = block.label.split_once(" save=") {
+            tree.write(folder.join(file).to_str().unwrap(), &block.text);
+        }
+        if block.label != "console" {
+            continue;
+        }
+        for step in format!("\n{}", block.text.trim_end()).split("\n$ ").skip(1) {
+            let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
+            let mut shell = tree.command(folder.to_str().unwrap(), "bash");
+            let outcome = Outcome::of(shell.args(["-c", &format!("{line} 2>&1")]));
+            assert!(
+                fits(expected, outcome.stdout.trim_end()),
+                "{line}\n{}",
+                outcome.stdout
+            );
+            assert_eq!(
+                outcome.status,
+                Some(i32::from(expected.starts_with("error"))),
+                "{line}"
+            );
+            folder.extend(line.strip_prefix("cd "));
+            count += 1;
+        }
+    }
+    assert!(count > 20, "only {count} commands were found");
 }

@@ -1,60 +1,17 @@
 //! Packages, grants and the loader, through the commands that users type.
 
-use osier_tests::{Outcome, command, osier, scratch};
+use osier_tests::Tree;
 use pretty_assertions::assert_eq;
-use std::fs;
 
-struct Tree(tempfile::TempDir);
-
-impl Tree {
-    fn new() -> Tree {
-        Tree(scratch())
-    }
-
-    fn write(&self, path: &str, text: &str) -> &Tree {
-        let path = self.0.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-        self
-    }
-
-    fn package(&self, name: &str, dependencies: &str) -> &Tree {
-        let head = format!("[package]\nname = \"{name}\"\nversion = \"1.0.0\"\n");
-        let manifest = format!("{head}\n[dependencies]\n{dependencies}\n");
-        self.write(&format!("{name}/osier.toml"), &manifest)
-    }
-
-    fn osier(&self, folder: &str, words: &str) -> Outcome {
-        let folder = self.0.path().join(folder);
-        Outcome::of(command(osier()).args(words.split(' ')).current_dir(folder))
-    }
-
-    #[track_caller]
-    fn prints(&self, folder: &str, words: &str) -> String {
-        self.osier(folder, words).expect_status(0).stdout
-    }
-
-    /// The one error that `osier check` gives.
-    #[track_caller]
-    fn refuses(&self, folder: &str, parts: &[&str]) -> String {
-        let errors = self.osier(folder, "check").expect_status(1).stderr;
-        assert_eq!(errors.matches("error[").count(), 1, "{errors}");
-        for part in parts {
-            assert!(errors.contains(part), "no `{part}` in:\n{errors}");
-        }
-        errors
-    }
-
-    /// `app`, which calls `store.disk.load`.
-    fn with_store(allow: &str, disk: &str) -> Tree {
-        let tree = Tree::new();
-        let main = "use store.disk;\nfn main() { println(f\"{disk.load()}\"); }\n";
-        tree.package("app", &format!("store = {{ path = \"../store\"{allow} }}"))
-            .write("app/src/main.osr", main)
-            .package("store", "")
-            .write("store/src/disk.osr", disk);
-        tree
-    }
+/// `app`, which calls `store.disk.load`.
+fn with_store(allow: &str, disk: &str) -> Tree {
+    let tree = Tree::new();
+    let main = "use store.disk;\nfn main() { println(f\"{disk.load()}\"); }\n";
+    tree.package("app", &format!("store = {{ path = \"../store\"{allow} }}"))
+        .write("app/src/main.osr", main)
+        .package("store", "")
+        .write("store/src/disk.osr", disk);
+    tree
 }
 
 const PURE: &str = "pub fn load() -> bool { false }\n";
@@ -71,7 +28,7 @@ fn a_new_package_runs_from_anywhere_inside_it() {
     }
     assert_eq!(tree.prints("", "run hello"), "Hello, world!\n");
     tree.prints("hello/src", "build");
-    assert!(tree.0.path().join("hello/target/hello").is_file());
+    assert!(tree.path("hello/target/hello").is_file());
 }
 
 #[test]
@@ -81,12 +38,12 @@ fn new_overwrites_nothing_and_refuses_bad_names() {
     for name in ["taken", "std", "Capital", "a\"b"] {
         tree.osier("", &format!("new {name}")).expect_status(1);
     }
-    assert!(!tree.0.path().join("taken/osier.toml").exists());
+    assert!(!tree.path("taken/osier.toml").exists());
 }
 
 #[test]
 fn the_line_that_a_refusal_shows_makes_it_pass() {
-    let tree = Tree::with_store("", READS);
+    let tree = with_store("", READS);
     let chain = ["`load` uses `probe`", "`probe` uses `std.fs.exists`"];
     let errors = tree.refuses("app", &chain);
     let line = errors.lines().last().unwrap().split("osier.toml: ").last();
@@ -107,7 +64,7 @@ fn a_grant_covers_every_body() {
         "pub fn generic[T]() { println(\"a\"); }",
         "pub const A: fn(&str) = println;",
     ] {
-        let tree = Tree::with_store(", allow = [\"fs\"]", &format!("{PURE}{hidden}"));
+        let tree = with_store(", allow = [\"fs\"]", &format!("{PURE}{hidden}"));
         tree.refuses("app", &["E0402", "allow = [\"io\", \"fs\"]"]);
         tree.osier("app", "run").expect_status(1);
     }
@@ -116,17 +73,17 @@ fn a_grant_covers_every_body() {
 #[test]
 fn unsafe_code_needs_its_own_grant() {
     let source = format!("{READS}pub fn raw(at: *const int) -> int {{ unsafe {{ *at }} }}");
-    Tree::with_store(", allow = [\"process\"]", &source).refuses("app", &["uses `unsafe`"]);
-    Tree::with_store(", allow = [\"unsafe\"]", &source).prints("app", "check");
+    with_store(", allow = [\"process\"]", &source).refuses("app", &["uses `unsafe`"]);
+    with_store(", allow = [\"unsafe\"]", &source).prints("app", "check");
     let foreign = format!("{PURE}extern \"c\" fn getpid() -> i32;");
-    Tree::with_store("", &foreign).refuses("app", &["this needs the grant `unsafe`"]);
+    with_store("", &foreign).refuses("app", &["this needs the grant `unsafe`"]);
     let words = format!("// unsafe\n{PURE}test \"unsafe\" {{ unsafe {{ println(\"\"); }} }}");
-    Tree::with_store("", &words).prints("app", "check");
+    with_store("", &words).prints("app", "check");
 }
 
 #[test]
 fn a_dependency_is_not_charged_for_what_it_is_given() {
-    let tree = Tree::with_store("", "pub fn each(action: impl Fn(int)) { action(1); }");
+    let tree = with_store("", "pub fn each(action: impl Fn(int)) { action(1); }");
     let main = "use store.disk.each;\nfn main() { each(|n| println(f\"{n}\")); }";
     assert_eq!(
         tree.write("app/src/main.osr", main).prints("app", "run"),
@@ -136,7 +93,7 @@ fn a_dependency_is_not_charged_for_what_it_is_given() {
 
 #[test]
 fn a_package_passes_on_only_what_it_holds() {
-    let tree = Tree::with_store("", PURE);
+    let tree = with_store("", PURE);
     tree.package("store", "low = { path = \"../low\", allow = [\"net\"] }")
         .package("low", "")
         .write("low/src/wire.osr", "")
@@ -145,7 +102,7 @@ fn a_package_passes_on_only_what_it_holds() {
 
 #[test]
 fn packages_keep_their_names_and_types_apart() {
-    let tree = Tree::with_store("", "pub struct Disk;\nfn secret() {}");
+    let tree = with_store("", "pub struct Disk;\nfn secret() {}");
     let main = |text: &str| tree.write("app/src/main.osr", &format!("{text}\nfn main() {{}}"));
     main("use store.disk.secret;").refuses("app", &["private"]);
     main("use store.disk.Disk;\nimpl Default for Disk { fn default() -> Disk { Disk } }")
@@ -158,7 +115,7 @@ fn packages_keep_their_names_and_types_apart() {
 
 #[test]
 fn a_bad_manifest_gives_one_error_that_names_the_cause() {
-    let tree = Tree::with_store("", PURE);
+    let tree = with_store("", PURE);
     for (line, cause) in [
         ("store = { paht = \"../store\" }", "did you mean `path`?"),
         (
@@ -187,7 +144,7 @@ fn a_manifest_may_be_saved_with_a_byte_order_mark_and_crlf() {
 
 #[test]
 fn a_library_is_checked_in_full_and_not_run() {
-    let tree = Tree::with_store("", PURE);
+    let tree = with_store("", PURE);
     let refusal = tree.osier("store", "run").expect_status(1).stderr;
     assert!(refusal.contains("is a library"), "{refusal}");
     tree.write("store/src/a/b/deep.osr", "pub fn wrong() -> int { true }")
@@ -231,7 +188,7 @@ fn an_output_never_replaces_a_manifest() {
 fn a_grant_covers_each_instance_of_comptime_code() {
     let disk = "use std.fs;\npub fn load[T](name: T) -> bool {\n\
                 comptime if @size_of[T]() > 4 { return fs.exists(\"a\"); }\nfalse }";
-    let tree = Tree::with_store("", disk);
+    let tree = with_store("", disk);
     tree.write(
         "app/src/main.osr",
         "use store.disk;\nfn main() { disk.load(1); }",
@@ -245,7 +202,7 @@ fn a_grant_covers_each_instance_of_comptime_code() {
 #[test]
 fn a_dependency_reads_nothing_outside_itself_while_it_is_compiled() {
     let disk = "pub fn load() -> int { @embed(\"../../app/osier.toml\").len() }";
-    let tree = Tree::with_store("", disk);
+    let tree = with_store("", disk);
     tree.refuses("app", &["inside the package"]);
     tree.write(
         "store/osier.toml",
