@@ -1,0 +1,7 @@
+//! The everyday tools, through the commands that users type.
+
+mod dependencies;
+mod depfile;
+mod documentation;
+mod help;
+mod scripts;
