@@ -99,6 +99,7 @@ fn pages_keep_text_as_text_and_every_link_leads_somewhere() {
         "app/src/tiles.osr",
         "use plane.shapes;\npub fn tile() -> shapes.Square { shapes.load(\"\") }\n",
     );
+    tree.write("app/src/all.osr", "pub use tiles.{tile as square};\n");
     assert_eq!(tree.prints("app", "doc"), "target/doc/index.html\n");
     let mut pages = HashMap::new();
     for entry in fs::read_dir(tree.path("app/target/doc")).unwrap().flatten() {
@@ -122,6 +123,7 @@ fn pages_keep_text_as_text_and_every_link_leads_somewhere() {
         shapes.contains("<span class=\"keyword\">assert</span>") && !shapes.contains("hidden_")
     );
     assert!(pages["search.js"].contains("\"struct.plane.shapes.Square.html#area\""));
+    assert!(pages["module.app.all.html"].contains("href=\"module.app.tiles.html#tile\""));
     let id = Regex::new("^[^\"]*").unwrap();
     for (name, page) in pages.iter().filter(|(name, _)| name.ends_with(".html")) {
         assert!(!page.contains("<img"), "{name}");
