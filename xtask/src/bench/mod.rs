@@ -4,6 +4,7 @@ mod chart;
 mod compile;
 mod library;
 mod run_time;
+mod tools;
 
 use anyhow::{Context, Result};
 use osier_bootstrap::host::find_program;
@@ -20,6 +21,8 @@ enum Part {
     Run,
     /// How long the standard library takes, beside Rust's
     Library,
+    /// How long the language server and the formatter take
+    Tools,
 }
 
 #[derive(clap::Args)]
@@ -31,6 +34,8 @@ pub struct Options {
     areas: Vec<String>,
     #[command(flatten)]
     compile: compile::Options,
+    #[command(flatten)]
+    tools: tools::Options,
     /// Leave out the interpreter, whose runs take a minute or two
     #[arg(long)]
     no_interpreter: bool,
@@ -66,6 +71,9 @@ pub fn run(root: &Path, options: Options) -> Result<()> {
     }
     if includes(Part::Library) {
         library::run(&bench, root, &options.areas)?;
+    }
+    if includes(Part::Tools) {
+        tools::run(&bench, root, &options.tools)?;
     }
     Ok(())
 }
