@@ -105,3 +105,20 @@ fn formatting_the_test_programs_twice_changes_nothing() {
     format(&copy, &[]).expect_status(0);
     format(&copy, &["--check"]).expect_status(0);
 }
+
+#[test]
+fn a_comment_before_a_closing_bracket_keeps_one_space() {
+    let folder = scratch();
+    let file = folder.path().join("a.osr");
+    fs::write(
+        &file,
+        "fn f() { g(|  | 1/* a */); g();/* b */}\nfn g(/* c */) { f()/* d */ }",
+    )
+    .unwrap();
+    let tidy =
+        "fn f() {\n    g(| | 1 /* a */);\n    g(); /* b */\n}\nfn g(/* c */) { f() /* d */ }\n";
+    for _ in 0..2 {
+        format(&file, &[]).expect_status(0);
+        assert_eq!(fs::read_to_string(&file).unwrap(), tidy);
+    }
+}

@@ -184,6 +184,11 @@ impl Editor {
         self.notify("textDocument/didOpen", json!({"textDocument": item}));
     }
 
+    pub fn close(&mut self, file: &str) {
+        let params = json!({"textDocument": {"uri": self.uri(file)}});
+        self.notify("textDocument/didClose", params);
+    }
+
     /// Replaces a run of bytes, as typing does.
     pub fn edit(&mut self, file: &str, bytes: std::ops::Range<usize>, inserted: &str) {
         let uri = self.uri(file);

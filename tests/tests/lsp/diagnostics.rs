@@ -41,8 +41,7 @@ fn unsaved_text_counts_in_other_files_and_packages_until_it_is_closed() {
     let (mut editor, _folder) = editing(&[GOODS, COINS]);
     replace(&mut editor, COINS, "fn euros", "fn dollars");
     assert!(each(&wait_for(&mut editor, MAIN, true), "message")[0].contains("cannot find `euros`"));
-    let document = json!({"uri": editor.uri(COINS)});
-    editor.notify("textDocument/didClose", json!({"textDocument": document}));
+    editor.close(COINS);
     wait_for(&mut editor, MAIN, false);
 }
 

@@ -2,6 +2,7 @@
 
 mod completion;
 mod diagnostics;
+mod grammars;
 mod neovim;
 mod protocol;
 mod questions;

@@ -13,6 +13,9 @@ local function session()
   local main = vim.env.WORKSPACE .. '/shop/src/main.osr'
   vim.cmd('edit ' .. vim.fn.fnameescape(main))
   assert(vim.bo.filetype == 'osier')
+  go_to('{\\zscount')
+  local group = vim.fn.synIDattr(vim.fn.synID(vim.fn.line('.'), vim.fn.col('.'), 1), 'name')
+  assert(group == 'osierHole', group)
   local buffer = vim.api.nvim_get_current_buf()
 
   vim.cmd([[%s/{count}/{cuont}/]])
@@ -39,7 +42,8 @@ local function session()
   wait('rename', function() return has('count: number') and has('{number}') end)
 
   vim.cmd([[%s/width = 8/width=8/]])
-  ;(vim.lsp.buf.format or vim.lsp.buf.formatting_sync)()
+  local format = vim.lsp.buf.format or vim.lsp.buf.formatting_sync
+  format()
   assert(has('width = 8'), 'not formatted')
 
   go_to('show(&tea')

@@ -60,7 +60,6 @@ fn no_damage_stops_the_server() {
                 "{diagnostics:?}"
             );
         }
-        let document = json!({"uri": editor.uri(file)});
-        editor.notify("textDocument/didClose", json!({"textDocument": document}));
+        editor.close(file);
     }
 }

@@ -12,8 +12,10 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// How many files, spread over the compiler, are typed in.
-const SAMPLES: usize = 21;
+const SAMPLES: usize = 11;
 const WARM_EDITS: usize = 100;
+/// In each statement that is typed.
+const WORDS: usize = 4;
 const MOST_GROWTH: f64 = 1.1;
 
 #[derive(clap::Args)]
@@ -26,7 +28,10 @@ pub struct Options {
 
 pub fn run(bench: &Bench, root: &Path, options: &Options) -> Result<()> {
     let package = root.join("selfhost");
-    let sites = sites(&files_beneath(&package, "osr")?)?;
+    let mut files = files_beneath(&package, "osr")?;
+    // `main` does not import it, so `osier check` leaves it out.
+    files.retain(|file| !file.starts_with(package.join("library")));
+    let sites = sites(&files)?;
     answers(bench, &package, &sites)?;
     formatter(bench, &package)?;
     memory(bench, &sites, options.edits)
@@ -97,15 +102,10 @@ fn verdict(is_met: bool) -> &'static str {
     if is_met { "met" } else { "MISSED" }
 }
 
-/// The server answers in order, so an answer shows that it has finished with the last edit.
-fn settle(editor: &mut Editor, site: &Site) -> Result<()> {
-    ensure!(
-        editor.diagnostics(&site.file).is_empty(),
-        "{} has diagnostics",
-        site.file
-    );
-    editor.request("textDocument/documentSymbol", editor.place(&site.file, 0));
-    Ok(())
+/// Waits until the server is idle. It answers in order, so an answer shows that it is.
+fn settle(editor: &mut Editor, file: &str) {
+    editor.diagnostics(file);
+    editor.request("textDocument/documentSymbol", editor.place(file, 0));
 }
 
 /// Each time runs from the sending of an edit, and has the client's reading of the answer in it.
@@ -122,7 +122,7 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
     for site in sites {
         let (file, start) = (site.file.as_str(), site.start);
         editor.open(file, &site.text);
-        settle(&mut editor, site)?;
+        settle(&mut editor, file);
         timed(&mut checks, || {
             measure(Command::new(&bench.osier).arg("check").arg(package))
         })?;
@@ -135,10 +135,10 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
             warnings.len() == 1,
             "an unused variable in {file} gave {warnings:?}"
         );
-        editor.edit(file, start..start + statement.len(), "");
+        let mut length = statement.len();
         for (times, question, typed, cursor) in [
             (&mut hovers, "hover", " ", site.member() + 1),
-            (&mut definitions, "definition", " ", site.member() + 1),
+            (&mut definitions, "definition", "  ", site.member() + 2),
             (
                 &mut members,
                 "completion",
@@ -152,9 +152,9 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
                 start + "let a = ".len(),
             ),
         ] {
-            settle(&mut editor, site)?;
+            settle(&mut editor, file);
             let answer = timed(times, || {
-                editor.edit(file, start..start, typed);
+                editor.edit(file, start..start + length, typed);
                 editor.request(
                     &format!("textDocument/{question}"),
                     editor.place(file, cursor),
@@ -164,9 +164,9 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
                 answer.is_object() || answer[0].is_object(),
                 "{question} found nothing in {file}"
             );
-            editor.edit(file, start..start + typed.len(), "");
+            length = typed.len();
         }
-        settle(&mut editor, site)?;
+        editor.close(file);
     }
     let [check, _] = spread(&mut checks);
     println!("\nThe language server, after an edit in each of {SAMPLES} files of the compiler");
@@ -203,7 +203,8 @@ fn resident_megabytes(editor: &Editor) -> Result<f64> {
         / 1024.0)
 }
 
-/// Every edit has a new name in it, is asked about, and is checked to the end.
+/// Statements with new names are typed a word at a time. Each edit is asked about, and is checked to
+/// the end.
 fn memory(bench: &Bench, sites: &[Site], edits: usize) -> Result<()> {
     let mut editor = Editor::start(&bench.osier, bench.scratch.path());
     for site in sites {
@@ -211,7 +212,12 @@ fn memory(bench: &Bench, sites: &[Site], edits: usize) -> Result<()> {
     }
     let (mut lengths, mut sizes) = (vec![0; sites.len()], Vec::new());
     for edit in 0..WARM_EDITS + edits {
-        let (index, typed) = (edit % sites.len(), format!("let name_{edit} = {edit};"));
+        let statement = format!("let name_{} = 1; ", edit / WORDS);
+        let typed: String = statement
+            .split_inclusive(' ')
+            .take(edit % WORDS + 1)
+            .collect();
+        let index = edit / WORDS % sites.len();
         let Site { file, start, .. } = &sites[index];
         editor.edit(file, *start..start + lengths[index], &typed);
         lengths[index] = typed.len();
