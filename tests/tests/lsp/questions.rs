@@ -202,3 +202,17 @@ fn symbols_are_listed_for_a_file_and_found_in_the_workspace() {
     assert_eq!(each(&found, "name"), ["euros"]);
     assert_eq!(found[0]["location"]["uri"], editor.uri(COINS));
 }
+
+#[test]
+fn a_template_is_known_by_its_instances() {
+    let (mut editor, _folder) = editing(&[]);
+    let text = "fn twice(n: int) -> int { n * 2 }
+        fn sum[T](all: &T) { comptime for field in @fields[T]() { twice(@field(all, field)); } }
+        fn main() { sum(&(1, 2)); }";
+    editor.open("a.osr", text);
+    assert_eq!(editor.diagnostics("a.osr"), [] as [Value; 0]);
+    assert_eq!(
+        editor.ask("definition", "a.osr", "{ $twice")["range"]["start"]["line"],
+        0
+    );
+}
