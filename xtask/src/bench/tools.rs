@@ -59,6 +59,13 @@ struct Site {
 }
 
 impl Site {
+    /// The name of the method that holds it.
+    fn function(&self) -> usize {
+        self.text[..self.start]
+            .rfind(" fn ")
+            .map_or(0, |at| at + " fn ".len())
+    }
+
     fn member(&self) -> usize {
         self.start + "self.".len()
     }
@@ -115,6 +122,7 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
         mut checks,
         mut edits,
         mut hovers,
+        mut functions,
         mut definitions,
         mut members,
         mut names,
@@ -137,6 +145,7 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
         );
         let mut length = statement.len();
         for (times, question, typed, cursor) in [
+            (&mut functions, "hover", "   ", site.function()),
             (&mut hovers, "hover", " ", site.member() + 1),
             (&mut definitions, "definition", "  ", site.member() + 2),
             (
@@ -177,7 +186,8 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
     println!("{:<22}{check:>7.1} ms", "osier check");
     for (name, times, floor) in [
         ("diagnostics", &mut edits, 1.0),
-        ("hover", &mut hovers, 0.1),
+        ("hover on a member", &mut hovers, 0.1),
+        ("hover on a function", &mut functions, 0.1),
         ("definition", &mut definitions, 0.1),
         ("completion of members", &mut members, 0.1),
         ("completion of names", &mut names, 0.1),
