@@ -1,6 +1,6 @@
 //! Seeded questions that `std` must answer as Rust's own library does.
 
-use std::collections::{BTreeMap, BinaryHeap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
 use std::fs::{self, File};
 
 use fastrand::Rng;
@@ -345,18 +345,26 @@ fn sorts() {
         let mut items: Vec<i64> = (0..rng.usize(..longest))
             .map(|_| rng.i64(0..spread))
             .collect();
-        let sorted = pick(rng, &[0, items.len() / 2, items.len()]);
-        items[..sorted].sort();
+        let run = pick(rng, &[1, 7, 100, 700, 2000]);
+        for piece in items.chunks_mut(run) {
+            match rng.u8(..4) {
+                0 => {}
+                1 => piece.sort_by(|a, b| b.cmp(a)),
+                _ => piece.sort(),
+            }
+        }
         if rng.bool() {
             items.reverse();
         }
         let [mut stable, mut unstable, mut cached] = [(); 3].map(|()| items.clone());
+        let mut texts: Vec<String> = items.iter().map(i64::to_string).collect();
+        texts.sort_by(|a, b| a[1..].cmp(&b[1..]));
         stable.sort_by_key(|item| item >> 2);
         unstable.sort_unstable();
         cached.sort_by_key(|item| item % 7);
         case(
             &[&"sort", &spaced(&items)],
-            format!("{stable:?} {unstable:?} {cached:?}"),
+            format!("{stable:?} {unstable:?} {cached:?} {texts:?}"),
         )
     });
 }
@@ -398,7 +406,7 @@ fn adaptors() {
 #[test]
 fn collections() {
     check(60, |rng| {
-        let (keys, count) = pick(rng, &[(8, 60), (200, 1500), (3000, 12_000)]);
+        let (keys, count) = pick(rng, &[(8, 60), (14, 200), (200, 1500), (3000, 12_000)]);
         // Mostly growing at first, and mostly shrinking at the end.
         let steps: Vec<i64> = (0..count)
             .map(|index| {
@@ -410,7 +418,7 @@ fn collections() {
                     }
             })
             .collect();
-        let (mut order, mut sorted) = (Vec::new(), BTreeMap::new());
+        let (mut order, mut sorted, mut counts) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
         let (mut deque, mut heap, mut log) = (VecDeque::new(), BinaryHeap::new(), String::new());
         for (index, &step) in steps.iter().enumerate() {
             let is_even = step & 1 == 0;
@@ -420,6 +428,19 @@ fn collections() {
                 let old = sorted.insert(step, index);
                 order.extend(old.is_none().then_some(step));
                 log += &format!("{old:?}{old:?}");
+                *counts.entry(step).or_insert(0) += step;
+                log += &format!("{}", counts[&step]);
+                if step % 5 == 0 {
+                    log += &format!("{:?}{:?}", counts.pop_first(), counts.pop_last());
+                }
+                let mut near = sorted.range(step - 3..=step + step % 40);
+                log += &format!(
+                    "{:?}{:?}{:?}{}",
+                    near.next(),
+                    near.next_back(),
+                    near.next_back(),
+                    near.count()
+                );
             } else {
                 let end = if is_even {
                     deque.pop_back()
@@ -449,6 +470,17 @@ fn collections() {
             "{log} {{{map}}} {sorted:?} {range:?} {deque:?} {:?}",
             heap.into_sorted_vec()
         );
+        let (left, right): (BTreeSet<_>, BTreeSet<_>) =
+            (sorted.into_keys().collect(), counts.into_keys().collect());
+        let sets = [
+            &left | &right,
+            &left & &right,
+            &left - &right,
+            &left ^ &right,
+        ]
+        .map(Vec::from_iter);
+        let middle: Vec<_> = deque.drain(deque.len() / 3..deque.len() / 2).collect();
+        let expected = format!("{expected} {sets:?} {middle:?} {deque:?}");
         case(&[&"collections", &spaced(&steps)], expected)
     });
 }
