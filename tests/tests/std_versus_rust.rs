@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
 use std::fs::{self, File};
 
 use fastrand::Rng;
-use osier_tests::{command, osier, root, scratch, succeed};
+use osier_tests::{command, is_installed, osier, root, scratch, succeed};
 
 type Case = (Vec<String>, String);
 
@@ -122,63 +122,79 @@ fn floats_parse() {
     });
 }
 
-unsafe extern "C" {
-    // Rust's own formulas for these three lose digits.
-    safe fn asinh(x: f64) -> f64;
-    safe fn acosh(x: f64) -> f64;
-    safe fn atanh(x: f64) -> f64;
+#[test]
+fn floats_round_to_whole_numbers() {
+    type Function = fn(f64, f64) -> f64;
+    let functions: [(&str, Function); 5] = [
+        ("floor", |x, _| x.floor()),
+        ("ceil", |x, _| x.ceil()),
+        ("round", |x, _| x.round()),
+        ("round_ties_even", |x, _| x.round_ties_even()),
+        ("rem_euclid", f64::rem_euclid),
+    ];
+    check(15_000, |rng| {
+        let ((name, function), x, y) = (pick(rng, &functions), float(rng), float(rng));
+        case(
+            &[&"math", &x.to_bits(), &y.to_bits(), &name],
+            format!("{:?}", function(x, y)),
+        )
+    });
 }
 
+/// Against C's `long double`, which has eleven more bits. `--nocapture` shows each function's worst
+/// error, and `MATH_CASES` sets how many arguments it gets.
 #[test]
 fn mathematics_is_within_the_last_place() {
-    type Function = fn(f64, f64) -> f64;
-    macro_rules! unary {
-        ($($name:ident)*) => { [$((stringify!($name), (|x, _| x.$name()) as Function)),*] };
+    if !is_installed("gcc") {
+        return;
     }
-    let tight = [
-        &unary!(exp exp2 exp_m1 ln ln_1p log2 cbrt sin cos tan asin acos atan)[..],
-        &[
-            ("powf", f64::powf),
-            ("atan2", f64::atan2),
-            ("hypot", f64::hypot),
-        ],
-    ];
-    // The C library's own error for these is up to two units.
-    let loose = [
-        &unary!(sinh cosh tanh log10)[..],
-        &[
-            ("asinh", |x, _| asinh(x)),
-            ("acosh", |x, _| acosh(x)),
-            ("atanh", |x, _| atanh(x)),
-        ],
-    ];
-    let exact = [
-        &unary!(floor ceil round round_ties_even)[..],
-        &[("rem_euclid", f64::rem_euclid)],
-    ];
-    let mut rng = Rng::with_seed(7);
-    let (mut cases, mut limits) = (Vec::new(), Vec::new());
-    for (limit, functions) in [exact, tight, loose].iter().enumerate() {
-        for (name, function) in functions.concat() {
-            for _ in 0..3000 {
-                let (x, y) = (float(&mut rng), float(&mut rng));
-                let expected = function(x, y).to_bits().to_string();
-                cases.push(case(
-                    &[&"math", &x.to_bits(), &y.to_bits(), &name],
-                    expected,
-                ));
-                limits.push(limit as u64);
+    let names = "exp exp2 exp_m1 ln ln_1p log2 log10 cbrt sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh powf atan2 hypot";
+    let count = std::env::var("MATH_CASES").map_or(4000, |count| count.parse().unwrap());
+    let (mut rng, mut cases) = (Rng::with_seed(7), Vec::new());
+    for name in names.split(' ') {
+        for _ in 0..count {
+            let (mut x, mut y) = (float(&mut rng), float(&mut rng));
+            // The hard cases: nearly a multiple of a right angle, and a power near the end of the range.
+            match name {
+                "sin" | "cos" | "tan" if rng.u8(..4) == 0 => {
+                    x = x.round() * std::f64::consts::FRAC_PI_2
+                }
+                "powf" if rng.bool() => y = (rng.f64() * 1400.0 - 700.0) / x.abs().ln(),
+                _ => {}
             }
+            cases.push(case(
+                &[&"math", &x.to_bits(), &y.to_bits(), &name],
+                String::new(),
+            ));
         }
     }
-    for (((question, expected), answer), limit) in cases.iter().zip(answers(&cases)).zip(limits) {
-        let [x, y, ours, theirs] = [&question[1], &question[2], &answer, expected]
-            .map(|bits| f64::from_bits(bits.parse().unwrap()));
-        let is_close = ours.to_bits().abs_diff(theirs.to_bits()) <= limit;
-        let (name, both_nan) = (&question[3], ours.is_nan() && theirs.is_nan());
+    let folder = scratch();
+    let (judge, input) = (folder.path().join("judge"), folder.path().join("input"));
+    let line = |((question, _), answer): (&Case, String)| {
+        format!("{} {answer}\n", question[1..].join(" "))
+    };
+    fs::write(
+        &input,
+        cases
+            .iter()
+            .zip(answers(&cases))
+            .map(line)
+            .collect::<String>(),
+    )
+    .unwrap();
+    succeed(
+        command("gcc")
+            .arg(root().join("tests/drivers/std/last_place.c"))
+            .args(["-lm", "-o"])
+            .arg(&judge),
+    );
+    let worst = succeed(command(&judge).stdin(File::open(&input).unwrap()));
+    println!("{worst}");
+    assert_eq!(worst.lines().count(), names.split(' ').count());
+    for line in worst.lines() {
         assert!(
-            is_close || both_nan,
-            "{name}({x:e}, {y:e}): {ours:e}, not {theirs:e}"
+            line.split(' ').nth(1).unwrap().parse::<f64>().unwrap() < 1.0,
+            "{line}"
         );
     }
 }
