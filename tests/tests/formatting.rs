@@ -122,3 +122,13 @@ fn a_comment_before_a_closing_bracket_keeps_one_space() {
         assert_eq!(fs::read_to_string(&file).unwrap(), tidy);
     }
 }
+
+#[test]
+fn a_link_to_a_folder_is_not_followed() {
+    let (folder, outside) = (scratch(), scratch());
+    fs::write(outside.path().join("a.osr"), UNTIDY).unwrap();
+    for (name, target) in [("out", outside.path()), ("round", folder.path())] {
+        std::os::unix::fs::symlink(target, folder.path().join(name)).unwrap();
+    }
+    format(folder.path(), &["--check"]).expect_status(0);
+}

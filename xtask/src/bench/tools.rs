@@ -12,7 +12,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// How many files, spread over the compiler, are typed in.
-const SAMPLES: usize = 11;
+const SAMPLES: usize = 9;
 const WARM_EDITS: usize = 100;
 /// In each statement that is typed.
 const WORDS: usize = 4;
