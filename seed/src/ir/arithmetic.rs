@@ -72,6 +72,8 @@ pub fn unary(op: Unary, from: Scalar, to: Scalar, a: u64) -> u64 {
         Unary::Neg => a ^ (1 << (to.size() * 8 - 1)),
         Unary::Sqrt => float_bits(to, float(from, a).sqrt()),
         Unary::LeadingZeros => a.leading_zeros().into(),
+        Unary::CountOnes => a.count_ones().into(),
+        Unary::ByteSwap => a.swap_bytes(),
         Unary::TrailingZeros => a.trailing_zeros().into(),
         Unary::Convert => match (from.is_float(), to) {
             (true, Scalar::F32 | Scalar::F64) => float_bits(to, float(from, a)),

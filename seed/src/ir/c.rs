@@ -198,7 +198,9 @@ impl Writer<'_> {
         match op {
             Unary::Neg => format!("{bits} ^ (W)1 << {}", width - 1),
             Unary::Sqrt => format!("bits_{ty:?}(sqrt({number}))"),
-            Unary::LeadingZeros | Unary::TrailingZeros => format!("{op:?}({bits})"),
+            Unary::LeadingZeros | Unary::TrailingZeros | Unary::CountOnes | Unary::ByteSwap => {
+                format!("{op:?}({bits})")
+            }
             Unary::Convert if ty.is_float() => format!("bits_{ty:?}({number})"),
             Unary::Convert if self.0.type_of(a).is_float() => {
                 format!("saturate({number}, {width}, {})", u8::from(ty.is_signed()))

@@ -132,6 +132,8 @@ pub enum Unary {
     Sqrt,
     LeadingZeros,
     TrailingZeros,
+    CountOnes,
+    ByteSwap,
     Convert,
 }
 

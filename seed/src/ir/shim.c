@@ -64,6 +64,8 @@ static W Shr(W a, W b, int width, int sign, int checked) {
   return sign && a >> 63 ? ~(~a >> b) : a >> b;
 }
 static W LeadingZeros(W a) { W n = 64; for (; a; a >>= 1) n--; return n; }
+static W CountOnes(W a) { W n = 0; for (; a; a &= a - 1) n++; return n; }
+static W ByteSwap(W a) { W b = 0, n = 8; for (; n--; a >>= 8) b = b << 8 | (a & 255); return b; }
 static W TrailingZeros(W a) { W n = 64; for (; a; a <<= 1) n--; return n; }
 static W saturate(double x, int width, int sign) {
   W most = ~(W)0 >> (64 - width + sign);

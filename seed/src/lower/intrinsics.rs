@@ -74,6 +74,8 @@ impl Body<'_> {
             ("sqrt", _) => self.compute(result, unary(Unary::Sqrt)),
             ("leading_zeros", _) => self.compute(result, unary(Unary::LeadingZeros)),
             ("trailing_zeros", _) => self.compute(result, unary(Unary::TrailingZeros)),
+            ("count_ones", _) => self.compute(result, unary(Unary::CountOnes)),
+            ("swap_bytes", _) => self.compute(result, unary(Unary::ByteSwap)),
             ("multiply_high", _) => self.compute(result, binary(Arithmetic::MulHigh)),
             ("offset", _) => Operand::value(result, self.advance(values[0], ty, values[1])),
             ("read", Some(place)) => self.take(&place),
