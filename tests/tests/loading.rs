@@ -107,17 +107,14 @@ fn errors_and_panics_in_a_late_piece_name_their_lines() {
 fn outlines_give_the_bytes_that_the_source_of_std_gives() {
     let folder = scratch();
     let output = folder.path().join("program");
-    let examples = fs::read_dir(root().join("examples")).unwrap();
-    let mut programs: Vec<_> = examples.map(|entry| entry.unwrap().path()).collect();
-    programs.retain(|path| path.is_file() && path.extension().is_some_and(|end| end == "osr"));
-    programs.push(root().join("selfhost/main.osr"));
-    for program in programs {
+    // The compiler uses most of `std`.
+    for program in ["examples/grep.osr", "selfhost/main.osr"] {
         let [embedded, read] = [&[][..], &["--std", "stdlib"]].map(|std| {
             let mut build = command(osier());
-            build.current_dir(root()).arg("build").arg(&program);
+            build.current_dir(root()).arg("build").arg(program);
             succeed(build.args(std).arg("-o").arg(&output));
             fs::read(&output).unwrap()
         });
-        assert!(embedded == read, "{}", program.display());
+        assert!(embedded == read, "{program}");
     }
 }
