@@ -3,6 +3,7 @@
 //! `RANDOM_PROGRAMS=5000..9000` runs those seeds in place of the quick slice.
 
 mod generator;
+mod vector_loops;
 
 use pretty_assertions::assert_eq;
 use std::path::Path;
