@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
+use std::io::Read;
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
@@ -116,6 +117,55 @@ fn a_stream_that_does_not_block_is_waited_for() {
 }
 
 #[test]
+fn a_write_that_signals_cut_short_goes_on() {
+    let mut program = Command::new(&*TASKS);
+    program.arg("write-through-signals").stdout(Stdio::piped());
+    let mut child = program.stderr(Stdio::piped()).spawn().unwrap();
+    child
+        .stderr
+        .as_mut()
+        .unwrap()
+        .read_exact(&mut [0; 6])
+        .unwrap();
+    let (mut pipe, mut text) = (child.stdout.take().unwrap(), vec![0; 2_000_000]);
+    for piece in text.chunks_mut(200_000) {
+        pipe.read_exact(piece).unwrap();
+        succeed(command("sh").args(["-c", "kill -USR1 $0", &child.id().to_string()]));
+    }
+    pipe.read_to_end(&mut text).unwrap();
+    assert!(text == "0123456789".repeat(300_000).as_bytes());
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_replacement_that_runs_out_of_room_keeps_the_old_file() {
+    let folder = scratch();
+    let (file, mut shell) = (folder.path().join("data"), command("sh"));
+    fs::write(&file, "old").unwrap();
+    shell.args([
+        "-c",
+        "trap '' XFSZ; ulimit -f 8; exec \"$0\" replace \"$1\"",
+    ]);
+    let outcome = Outcome::of(shell.arg(&*TASKS).arg(&file)).expect_status(1);
+    let message = format!(
+        "error: cannot write {}: the file is too large\n",
+        file.display()
+    );
+    assert_eq!(outcome.stderr, message);
+    assert_eq!(fs::read_to_string(&file).unwrap(), "old");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_program_can_replace_its_own_running_file() {
+    let folder = scratch();
+    let program = folder.path().join("a program é");
+    succeed(command("cp").arg(&*TASKS).arg(&program));
+    succeed(command(&program).arg("replace").arg(&program));
+    assert_eq!(fs::metadata(&program).unwrap().len(), 100_000);
+}
+
+#[test]
 fn a_file_never_takes_the_place_of_a_closed_stream() {
     let folder = scratch();
     let (file, mut shell) = (folder.path().join("data"), command("sh"));
@@ -136,7 +186,7 @@ fn lines_are_read_as_people_save_them_from_any_path() {
     let folder = scratch();
     let file = folder.path().join(OsStr::from_bytes(b"a b \xc3\xa9 \xff"));
     let long = "é".repeat(50_000);
-    fs::write(&file, format!("a\r\n\n{long}\nlast")).unwrap();
+    fs::write(&file, format!("\u{feff}a\r\n\n{long}\nlast")).unwrap();
     let numbered = succeed(task("number").stdin(File::open(&file).unwrap()));
     assert_eq!(
         numbered,
@@ -150,7 +200,9 @@ fn lines_are_read_as_people_save_them_from_any_path() {
     fs::write(&file, b"\xff\n").unwrap();
     let outcome = Outcome::of(task("number").stdin(File::open(&file).unwrap())).expect_status(1);
     assert!(
-        outcome.stderr.contains("invalid UTF-8"),
+        outcome
+            .stderr
+            .contains("from standard input: invalid UTF-8"),
         "{}",
         outcome.stderr
     );
