@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
 use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use fastrand::Rng;
 use osier_tests::{command, is_installed, osier, root, scratch, succeed};
@@ -15,13 +17,11 @@ fn case(words: &[&dyn ToString], expected: String) -> Case {
     )
 }
 
-/// The answers of a development build, which a release build must repeat.
-fn answers(cases: &[Case]) -> Vec<String> {
-    let folder = scratch();
-    let (program, input) = (folder.path().join("answers"), folder.path().join("input"));
-    let line = |case: &Case| serde_json::to_string(&case.0).unwrap() + "\n";
-    fs::write(&input, cases.iter().map(line).collect::<String>()).unwrap();
-    let [development, release] = [&[][..], &["--release"]].map(|flags| {
+/// The driver, in a development build and in a release build.
+static DRIVERS: LazyLock<[PathBuf; 2]> = LazyLock::new(|| {
+    [&[][..], &["--release"]].map(|flags| {
+        let program =
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("std-answers{}", flags.concat()));
         let mut build = command(osier());
         build
             .current_dir(root())
@@ -32,8 +32,18 @@ fn answers(cases: &[Case]) -> Vec<String> {
                 .args(["--std", "stdlib", "-o"])
                 .arg(&program),
         );
-        succeed(command(&program).stdin(File::open(&input).unwrap()))
-    });
+        program
+    })
+});
+
+/// The answers of a development build, which a release build must repeat.
+fn answers(cases: &[Case]) -> Vec<String> {
+    let folder = scratch();
+    let input = folder.path().join("input");
+    let line = |case: &Case| serde_json::to_string(&case.0).unwrap() + "\n";
+    fs::write(&input, cases.iter().map(line).collect::<String>()).unwrap();
+    let run = |program| succeed(command(program).stdin(File::open(&input).unwrap()));
+    let [development, release] = DRIVERS.each_ref().map(run);
     assert!(development == release, "the two builds differ");
     let read = |line: &str| serde_json::from_str(line).unwrap();
     let answers: Vec<String> = release.lines().map(read).collect();
