@@ -564,3 +564,81 @@ fn addresses() {
         case(&[&"address", &text], format!("{parsed:?}"))
     });
 }
+
+fn document(rng: &mut Rng, depth: u8) -> String {
+    let string = |rng: &mut Rng| {
+        let pieces = [
+            "a",
+            "abcdefg",
+            "é",
+            "😀",
+            " ",
+            r"\n",
+            r"\\",
+            r#"\""#,
+            r"\u001f",
+            r"\ud83d\ude00",
+            r"\/",
+        ];
+        format!("\"{}\"", text(rng, 6, &pieces))
+    };
+    let count = rng.usize(..12);
+    let mut items = |key: bool| -> Vec<String> {
+        let item = |_| {
+            format!(
+                "{}{}",
+                if key { string(rng) + ": " } else { "\n".into() },
+                document(rng, depth + 1)
+            )
+        };
+        (0..count).map(item).collect()
+    };
+    match (count + usize::from(depth) * 3, count % 2) {
+        (..9, 0) if depth < 2 => format!("[{}]", items(false).join(",")),
+        (..12, 1) if depth < 2 => format!("{{{}}}", items(true).join(" ,")),
+        _ => match rng.u8(..4) {
+            0 => string(rng),
+            1 => (rng.i64(..) >> rng.u8(..64)).to_string(),
+            2 => format!("{}.{}", rng.i16(..), rng.u16(..)),
+            _ => pick(
+                rng,
+                &[
+                    "true",
+                    "false",
+                    "null",
+                    "-0",
+                    "0",
+                    "25E-1",
+                    "18446744073709551615",
+                ],
+            )
+            .into(),
+        },
+    }
+}
+
+/// Half of the documents have one character changed, which seldom leaves them valid.
+#[test]
+fn json() {
+    let (mut rng, mut cases) = (Rng::with_seed(7), Vec::new());
+    for _ in 0..3000 {
+        let mut characters: Vec<char> = document(&mut rng, 0).chars().collect();
+        if rng.bool() {
+            let place = rng.usize(..characters.len());
+            characters[place] = pick(&mut rng, &[',', ':', '"', '\\', ']', '}', '-', ' ', '\0']);
+        }
+        cases.push(case(
+            &[&"json", &String::from_iter(characters)],
+            String::new(),
+        ));
+    }
+    let read = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();
+    for ((question, _), answer) in cases.iter().zip(answers(&cases)) {
+        assert_eq!(
+            answer == "invalid",
+            read(&question[1]).is_none(),
+            "{question:?}"
+        );
+        assert_eq!(read(&answer), read(&question[1]), "{question:?}");
+    }
+}
