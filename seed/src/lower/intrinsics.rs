@@ -7,6 +7,7 @@ use crate::check::traits::Instance;
 use crate::check::types::*;
 use crate::ir::{Address, Arithmetic, Comparison, Op, Scalar, Unary};
 use crate::source::{outside_subset, text};
+use std::env::consts::{ARCH, OS};
 
 impl Body<'_> {
     pub fn table_index(&self, method: &Instance) -> Option<usize> {
@@ -60,6 +61,7 @@ impl Body<'_> {
             ("needs_drop", _) => self.number(BOOL, self.world.needs_drop(ty).into()),
             ("is_owned", _) => self.number(BOOL, self.is_owned(ty, &mut Vec::new()).into()),
             ("type_name", _) => self.text(text(&ty.to_string()).as_bytes(), TEXT),
+            ("target", _) => self.text(text(&format!("{ARCH}-{OS}")).as_bytes(), TEXT),
             ("type_id", _) => {
                 let id = self.output.type_ids.insert_full(ty).0;
                 self.number(result, id as u64 + 1)
