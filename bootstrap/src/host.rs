@@ -6,8 +6,9 @@ use std::ffi::OsStr;
 use std::fmt;
 use std::path::PathBuf;
 
-/// The kind of machine that the compiler runs on.
-pub const TARGET: &str = "x86_64-linux";
+/// The kinds of machine that the compiler runs on, and the one that this is.
+pub const TARGETS: [&str; 2] = ["x86_64-linux", "aarch64-linux"];
+pub const TARGET: &str = TARGETS[cfg!(target_arch = "aarch64") as usize];
 
 const NO_C_COMPILER: &str = "Install gcc, clang or tcc, name one program, without options, in `--cc` or CC, \
     or do without: `cargo xtask bootstrap --via interpreter`.";
@@ -63,10 +64,11 @@ pub fn require_supported() -> Result<()> {
 /// Fails unless `host`, spelt `ARCH-OS`, can run the compiler.
 pub fn require_target(host: &str) -> Result<()> {
     ensure!(
-        host == TARGET,
-        "Osier runs on {TARGET}, and this machine is {host}\n\
-         Bootstrap in an {TARGET} virtual machine or container (`docker run --platform linux/amd64 rust`), \
-         or run core-subset programs here with `cargo run -p osier-seed -- interpret FILE`."
+        TARGETS.contains(&host),
+        "Osier runs on {}, and this machine is {host}\n\
+         Bootstrap in a Linux virtual machine or container (`docker run rust`), \
+         or run core-subset programs here with `cargo run -p osier-seed -- interpret FILE`.",
+        TARGETS.join(" and ")
     );
     Ok(())
 }

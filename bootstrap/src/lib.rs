@@ -2,6 +2,7 @@
 
 pub mod budgets;
 pub mod chain;
+pub mod cross;
 pub mod difference;
 pub mod hash;
 pub mod host;

@@ -6,7 +6,7 @@ use osier_bootstrap::memory::{self, Meter};
 use osier_bootstrap::progress::Progress::Shown;
 use osier_bootstrap::release::{dist, download::Download};
 use osier_bootstrap::store::Store;
-use osier_bootstrap::{Route, bootstrap, chain, host, seed, verify};
+use osier_bootstrap::{Route, bootstrap, chain, cross, host, seed, verify};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -64,8 +64,8 @@ pub struct Verify {
     /// Also check a downloaded compiler or release archive, without running it
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
-    /// Leave out a route
-    #[arg(long, value_name = "ROUTE", value_parser = verify::ROUTES, value_delimiter = ',')]
+    /// Leave out a route, or the rebuild under qemu
+    #[arg(long, value_name = "ROUTE", value_parser = [&verify::ROUTES[..], &[cross::EMULATION]].concat(), value_delimiter = ',')]
     skip: Vec<String>,
 }
 
@@ -81,8 +81,13 @@ impl Verify {
             &Store::open(scratch.path(), Shown)?,
         )?;
         let agreed = verify::verify(root, &seed, &verify::plan(&self.skip), &store)?;
+        if !self.skip.iter().any(|name| name == cross::EMULATION) {
+            cross::check(&agreed.compiler, root, scratch.path(), Shown)?;
+        }
         if let Some((download, path)) = download.zip(self.against) {
-            download.check(root, &agreed.compiler)?;
+            let built =
+                cross::compiler_for(download.target, &agreed.compiler, root, scratch.path())?;
+            download.check(root, &built)?;
             Shown.line(format!("{} is what this source says", path.display()));
         }
         Ok(())

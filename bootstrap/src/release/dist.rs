@@ -4,7 +4,7 @@ use super::archive::{self, Contents};
 use super::{COMPILER, SOURCE, folder_name, is_shipped};
 use crate::memory::{self, Meter};
 use crate::store::Store;
-use crate::{Chain, Route, Stages, VERSION, hash, host};
+use crate::{Chain, Route, Stages, VERSION, cross, hash, host};
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use std::fs::{self, File};
@@ -87,13 +87,20 @@ pub fn package(commit: &Commit, seed: &Path, route: &Route, store: &Store) -> Re
         store.progress,
     )?;
 
-    let mut binary = sources.clone();
-    binary.retain(|name, _| is_shipped(name));
-    binary.insert(COMPILER.into(), stages.stage3);
+    let (mut archives, mut fixed_points) =
+        (vec![(SOURCE, sources.clone())], serde_json::Map::new());
+    for target in host::TARGETS {
+        let compiler = cross::compiler_for(target, &stages.stage3, &tree, scratch.path())?;
+        fixed_points.insert(target.to_owned(), hash::file(&compiler)?.into());
+        let mut binary = sources.clone();
+        binary.retain(|name, _| is_shipped(name));
+        binary.insert(COMPILER.into(), compiler);
+        archives.push((target, binary));
+    }
 
     fs::create_dir(&staged)?;
     let mut sums = Vec::new();
-    for (target, contents) in [(SOURCE, &sources), (host::TARGET, &binary)] {
+    for (target, contents) in &archives {
         let folder = folder_name(target);
         let name = format!("{folder}.tar.gz");
         let path = staged.join(&name);
@@ -104,7 +111,7 @@ pub fn package(commit: &Commit, seed: &Path, route: &Route, store: &Store) -> Re
     let manifest = json!({
         "version": VERSION,
         "commit": commit.id,
-        "fixed_point_sha256": { host::TARGET: stages.fixed_point },
+        "fixed_point_sha256": fixed_points,
         "memory_budgets": budgets.0,
         "archives_sha256": sums.iter().cloned().collect::<serde_json::Value>(),
     });

@@ -16,12 +16,15 @@ use xshell::{Shell, cmd};
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const TAR_MAGIC: &[u8] = b"ustar";
 const TAR_MAGIC_PLACE: Range<usize> = 257..262;
+const ELF_MACHINE_PLACE: Range<usize> = 18..20;
 const LARGEST_COMPILER: u64 = 256 << 20;
 const SET_ID_BITS: u32 = 0o6000;
 
 /// What a download claims to be. Reading it first lets another version be turned away before any building.
 pub struct Download {
     path: PathBuf,
+    /// The kind of machine that it is for.
+    pub target: &'static str,
     compiler: Option<Vec<u8>>,
     /// An archive's other files.
     files: Vec<(PathBuf, Content)>,
@@ -39,6 +42,7 @@ impl Download {
     pub fn open(path: &Path) -> Result<Self> {
         let mut download = Self {
             path: path.to_owned(),
+            target: host::TARGET,
             compiler: None,
             files: Vec::new(),
             must_hold: |_| false,
@@ -76,6 +80,7 @@ impl Download {
         require_this_version(
             stated_version(&bytes).context("it is not an Osier compiler: it states no version")?,
         )?;
+        self.target = elf_target(&bytes).unwrap_or(self.target);
         self.compiler = Some(bytes);
         Ok(())
     }
@@ -135,6 +140,9 @@ impl Download {
             "a release archive holds one folder, and this holds {}",
             folders.len()
         );
+        let mut targets = host::TARGETS.into_iter();
+        let named = targets.find(|target| folders.contains(&folder_name(target)));
+        self.target = named.unwrap_or(host::TARGET);
         if folders.contains(&folder_name(SOURCE)) {
             self.must_hold = |_| true;
         } else {
@@ -215,9 +223,18 @@ fn require_this_version(version: &str) -> Result<()> {
 
 fn folder_version(folder: &str) -> Option<&str> {
     let rest = folder.strip_prefix("osier-")?;
-    [SOURCE, host::TARGET]
+    [SOURCE]
         .iter()
+        .chain(&host::TARGETS)
         .find_map(|target| rest.strip_suffix(target)?.strip_suffix('-'))
+}
+
+fn elf_target(compiler: &[u8]) -> Option<&'static str> {
+    match compiler.get(ELF_MACHINE_PLACE)? {
+        [62, 0] => Some(host::TARGETS[0]),
+        [183, 0] => Some(host::TARGETS[1]),
+        _ => None,
+    }
 }
 
 /// Finds the text that `--version` prints: `osier VERSION (IR format`.

@@ -72,7 +72,7 @@ fn a_release_holds_the_compiler_the_source_and_their_hashes() {
             .unwrap()
             .lines()
             .count(),
-        3
+        4
     );
 
     let manifest: serde_json::Value =
@@ -82,7 +82,11 @@ fn a_release_holds_the_compiler_the_source_and_their_hashes() {
         manifest["commit"],
         cmd!(shell, "git rev-parse HEAD").read().unwrap()
     );
-    assert_eq!(manifest["fixed_point_sha256"]["x86_64-linux"], fixed_point);
+    for target in ["x86_64-linux", "aarch64-linux"] {
+        assert_eq!(manifest["fixed_point_sha256"][target], fixed_point);
+        let archive = dist.join(folder(target) + ".tar.gz");
+        assert_eq!(Download::open(&archive).unwrap().target, target);
+    }
     assert_eq!(
         manifest["memory_budgets"]["stage2-to-stage3"]["parse"],
         1100
