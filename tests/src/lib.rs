@@ -1,5 +1,6 @@
 //! What every test needs: the repository, the two compilers, and a way to run a command.
 
+pub mod aarch64;
 mod tree;
 
 pub use tree::Tree;

@@ -5,7 +5,9 @@
 
 use std::fs;
 
-use osier_tests::{command, is_installed, osier, scratch, succeed};
+use osier_tests::{aarch64, command, is_installed, osier, scratch, succeed};
+use std::path::PathBuf;
+use std::process::Command;
 
 /// Each as Osier and C spell it.
 const SCALARS: [(&str, &str); 12] = [
@@ -257,24 +259,34 @@ fn programs(seed: u64) -> (String, String, usize) {
     (osier, c, signatures.len())
 }
 
-#[test]
-fn every_kind_of_argument_in_every_position() {
-    if !is_installed("gcc") {
-        return;
-    }
+fn agrees_with(compiler: &str, target: &[&str], start: fn(PathBuf) -> Command) {
     let seed = std::env::var("C_SIGNATURES_SEED").map_or(1, |seed| seed.parse().unwrap());
     let ((ours, theirs, count), folder) = (programs(seed), scratch());
     fs::write(folder.path().join("ours.osr"), ours).unwrap();
     fs::write(folder.path().join("theirs.c"), theirs).unwrap();
-    let compiler = std::env::var("C_SIGNATURES_CC").unwrap_or("gcc -O0".into());
     let mut compile = command("sh");
     compile.args(["-c", &format!("{compiler} -fPIE -c theirs.c")]);
     succeed(compile.current_dir(&folder));
     for mode in [&[][..], &["--release"]] {
         let mut build = command(osier());
-        build.current_dir(&folder).args(mode);
+        build.current_dir(&folder).args(mode).args(target);
         succeed(build.args(["build", "ours.osr", "--link", "theirs.o"]));
-        let finished = succeed(&mut command(folder.path().join("ours")));
+        let finished = succeed(&mut start(folder.path().join("ours")));
         assert_eq!(finished, format!("{count}\n"));
+    }
+}
+
+#[test]
+fn every_kind_of_argument_in_every_position() {
+    if is_installed("gcc") {
+        let compiler = std::env::var("C_SIGNATURES_CC").unwrap_or("gcc -O0".into());
+        agrees_with(&compiler, &[], command);
+    }
+}
+
+#[test]
+fn the_same_on_aarch64() {
+    if aarch64::can_run_c() {
+        agrees_with(aarch64::GCC, &aarch64::TARGET, aarch64::command);
     }
 }

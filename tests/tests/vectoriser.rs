@@ -1,6 +1,6 @@
 //! The vectoriser and vector instructions, held to docs/vectoriser.md and docs/ir.md.
 
-use osier_tests::{Outcome, command, osier, root, scratch, succeed};
+use osier_tests::{Outcome, aarch64, command, osier, root, scratch, succeed};
 use pretty_assertions::assert_eq;
 use std::fmt::Write;
 use std::fs;
@@ -322,24 +322,31 @@ fn vector_instructions_compute_what_their_expansions_do() {
         .unwrap()
         .stdout;
     assert_eq!(expected.len(), names.len() * 32);
-    for cpu in runnable_cpus() {
-        for words in [
-            format!("run case.ir --cpu {cpu}"),
-            format!("run case.ir --release --cpu {cpu}"),
-        ] {
-            let output = compiler(&folder, &words).output().unwrap();
-            assert_eq!(
-                output.stdout.len(),
-                expected.len(),
-                "{words}: {}",
-                String::from_utf8_lossy(&output.stderr)
+    let mut runs = Vec::new();
+    for (mode, name) in [("", "plain"), (" --release", "optimised")] {
+        for cpu in runnable_cpus() {
+            runs.push(compiler(&folder, &format!("run case.ir{mode} --cpu {cpu}")));
+        }
+        if aarch64::can_run() {
+            succeed(
+                compiler(&folder, &format!("build case.ir{mode} -o {name}")).args(aarch64::TARGET),
             );
-            for (name, (got, wanted)) in names
-                .iter()
-                .zip(output.stdout.chunks(32).zip(expected.chunks(32)))
-            {
-                assert_eq!(got, wanted, "{name} by {words}");
-            }
+            runs.push(aarch64::command(folder.path().join(name)));
+        }
+    }
+    for mut run in runs {
+        let output = run.output().unwrap();
+        assert_eq!(
+            output.stdout.len(),
+            expected.len(),
+            "{run:?}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        for (name, (got, wanted)) in names
+            .iter()
+            .zip(output.stdout.chunks(32).zip(expected.chunks(32)))
+        {
+            assert_eq!(got, wanted, "{name} by {run:?}");
         }
     }
     for (right, wrong) in [

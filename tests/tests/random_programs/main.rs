@@ -5,6 +5,7 @@
 mod generator;
 mod vector_loops;
 
+use osier_tests::aarch64;
 use pretty_assertions::assert_eq;
 use std::path::Path;
 use std::process::Command;
@@ -45,7 +46,10 @@ fn built(source: &Path, flags: &[&str]) -> Behaviour {
         source.display(),
         String::from_utf8_lossy(&build.stderr)
     );
-    observe(&mut Command::new(program))
+    match flags.starts_with(&aarch64::TARGET) {
+        true => observe(&mut aarch64::command(program)),
+        false => observe(&mut Command::new(program)),
+    }
 }
 
 #[test]
@@ -64,6 +68,12 @@ fn the_interpreter_and_both_builds_agree() {
             "{}",
             source.display()
         );
+        if aarch64::can_run() {
+            // One seed in three is a development build.
+            let mode: &[&str] = if seed % 3 == 0 { &[] } else { &["--release"] };
+            let emulated = built(&source, &[&aarch64::TARGET, mode].concat());
+            assert_eq!(development, emulated, "{} on AArch64", source.display());
+        }
         let mut interpret = Command::new(osier_tests::osier());
         let interpreted = observe(interpret.arg("interpret").arg(&source));
         assert_eq!(development, interpreted, "{}", source.display());

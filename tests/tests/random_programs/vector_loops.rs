@@ -4,7 +4,7 @@
 //! `VECTOR_LOOPS=100..900` runs those seeds in place of the quick slice.
 
 use fastrand::Rng;
-use osier_tests::{Outcome, command, osier, succeed};
+use osier_tests::{Outcome, aarch64, command, osier, succeed};
 use pretty_assertions::assert_eq;
 use std::fmt::Write;
 use std::path::Path;
@@ -323,6 +323,7 @@ fn vector_loops_do_what_scalar_loops_do() {
             "build loops.osr -o development",
             "build loops.osr --release -o sse2",
             "build loops.osr --release --cpu x86-64-v3 -o avx2",
+            "build loops.osr --release --target aarch64-linux -o neon",
             "lower loops.osr -o plain.ir",
             &format!("optimize plain.ir --cpu {cpu} -o vectors.ir"),
             "build vectors.ir --cpu native -o saved",
@@ -351,6 +352,11 @@ fn vector_loops_do_what_scalar_loops_do() {
             }
             if is_x86_feature_detected!("avx2") {
                 assert_eq!(expected, built("avx2"), "{case} with AVX2");
+            }
+            if aarch64::can_run() {
+                let emulated =
+                    Outcome::of(aarch64::command(folder.join("neon")).arg(number.to_string()));
+                assert_eq!(expected, behaviour(emulated), "{case} with NEON");
             }
             let interpreted =
                 Outcome::of(&mut compiler(&format!("interpret vectors.ir -- {number}")));

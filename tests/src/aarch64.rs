@@ -1,0 +1,26 @@
+//! Running programs for AArch64, under qemu-user.
+
+use std::ffi::OsStr;
+use std::process::Command;
+use std::sync::LazyLock;
+
+pub const TARGET: [&str; 2] = ["--target", "aarch64-linux"];
+pub const GCC: &str = "aarch64-linux-gnu-gcc";
+
+const EMULATOR: &str = "qemu-aarch64";
+
+pub fn can_run() -> bool {
+    static IS_INSTALLED: LazyLock<bool> = LazyLock::new(|| crate::is_installed(EMULATOR));
+    *IS_INSTALLED
+}
+
+pub fn can_run_c() -> bool {
+    can_run() && crate::is_installed(GCC)
+}
+
+/// Shared libraries are those of the cross compiler.
+pub fn command(program: impl AsRef<OsStr>) -> Command {
+    let mut emulator = crate::command(EMULATOR);
+    emulator.args(["-L", "/usr/aarch64-linux-gnu"]).arg(program);
+    emulator
+}

@@ -1,0 +1,313 @@
+//! What is particular to AArch64. The programs under `run/` and `panic/` take its routes too.
+
+use osier_tests::{Outcome, aarch64, command, osier, root, scratch, seed, succeed};
+use pretty_assertions::assert_eq;
+use std::fs;
+use std::process::Command;
+
+const MODES: [&str; 2] = ["", "--release"];
+
+/// A folder that starts with the programs of `tests/c/`.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Option<Folder> {
+        let folder = Folder(scratch());
+        for entry in fs::read_dir(root().join("tests/c")).unwrap() {
+            let entry = entry.unwrap();
+            fs::copy(entry.path(), folder.0.path().join(entry.file_name())).unwrap();
+        }
+        aarch64::can_run_c().then_some(folder)
+    }
+
+    fn with(source: &str) -> Option<Folder> {
+        let folder = Folder::new()?;
+        fs::write(folder.0.path().join("case.osr"), source).unwrap();
+        Some(folder)
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    /// The program is `osier` for the target, one that was built here, or one of the cross tools.
+    fn command(&self, line: &str) -> Command {
+        let mut words = line.split_whitespace();
+        let mut run = match words.next().unwrap() {
+            "osier" => {
+                let mut compiler = command(osier());
+                compiler.args(aarch64::TARGET);
+                compiler
+            }
+            built if built.starts_with("./") => aarch64::command(built),
+            tool => command(format!("aarch64-linux-gnu-{tool}")),
+        };
+        run.current_dir(&self.0).env("LC_ALL", "C").args(words);
+        run
+    }
+
+    fn outcome(&self, line: &str) -> Outcome {
+        Outcome::of(&mut self.command(line))
+    }
+
+    /// Gives the output of a command that has nothing to complain of.
+    #[track_caller]
+    fn run(&self, line: &str) -> String {
+        let outcome = self.outcome(line).expect_status(0);
+        assert_eq!(outcome.stderr, "");
+        outcome.stdout
+    }
+
+    /// How `case.osr` ends, which must be the same on this machine.
+    #[track_caller]
+    fn as_on_the_host(&self, mode: &str) -> Outcome {
+        self.run(&format!("osier build case.osr {mode}"));
+        let mut host = command(osier());
+        host.args(["run", "case.osr"]).args(mode.split_whitespace());
+        let (ours, theirs) = (
+            self.outcome("./case"),
+            Outcome::of(host.current_dir(&self.0)),
+        );
+        assert_eq!(format!("{ours:?}"), format!("{theirs:?}"));
+        ours
+    }
+}
+
+#[test]
+fn objdump_reads_the_instructions_that_are_meant() {
+    let cases = [
+        ("a + b", "adds b.vs"),
+        ("a *% b", "mul"),
+        ("a * b", "smulh mul cmp b.ne"),
+        ("a / b", "cbz cmn ccmp b.vs sdiv"),
+        ("a / 10", "smulh asr add"),
+        ("a & 0x0f0f_0f0f_0f0f_0f0f", "and"),
+        ("(a as u64).trailing_zeros()", "rbit clz"),
+        ("(a as u64).count_ones()", "fmov cnt addv"),
+        ("(a as f64).sqrt() as int", "scvtf fsqrt fcvtzs"),
+        ("a.min(b)", "cmp csel"),
+    ];
+    let each = |show: &dyn Fn(usize, &str) -> String| -> String {
+        let numbered = cases.iter().enumerate();
+        numbered.map(|(n, (body, _))| show(n, body)).collect()
+    };
+    let functions =
+        each(&|n, body| format!("pub fn f{n}(a: int, b: int) -> int {{ let _ = b; {body} }}\n"));
+    let names = each(&|n, _| format!("f{n}, "));
+    let Some(folder) = Folder::with(&format!(
+        "{functions}fn main() {{
+            let all: Vec[fn(int, int) -> int] = [{names}];
+            for each in &all {{ println(f\"{{each(1000, 7)}}\"); }}
+        }}"
+    )) else {
+        return;
+    };
+    folder.as_on_the_host("--release").expect_status(0);
+    for (n, (body, expected)) in cases.iter().enumerate() {
+        let listing = folder.run(&format!("objdump --disassemble=case.f{n} case"));
+        let mut found = listing.lines().filter_map(|line| line.split('\t').nth(2));
+        let mut wanted = expected.split(' ').chain(["ret"]);
+        assert!(
+            wanted.all(|name| found.any(|each| each.trim() == name)),
+            "{body}: {listing}"
+        );
+    }
+}
+
+/// A loop, a test of a bit, a check, a table and a literal each have megabytes to cross.
+#[test]
+fn a_function_of_several_megabytes() {
+    let random = &mut fastrand::Rng::with_seed(1);
+    let calls: String = (0..18_000)
+        .map(|_| {
+            let words: String = (0..7).map(|_| format!(", {}", random.u64(..))).collect();
+            format!("x = step(x{words});\n")
+        })
+        .collect();
+    let Some(folder) = Folder::with(&format!(
+        "use std.env;
+        type Step = fn(u64, u64, u64, u64, u64, u64, u64, u64) -> u64;
+        fn mix(x: u64, a: u64, b: u64, c: u64, d: u64, e: u64, f: u64, g: u64) -> u64 {{
+            (x ^ a ^ b ^ c) *% 31 +% (d ^ e ^ f ^ g)
+        }}
+        fn main() {{
+            let steps: Vec[Step] = [mix; 2];
+            let (step, mut x, mut left) = (steps[env.args().len()], 1 as u64, 9 as u8);
+            loop {{
+                left -= 1;
+                match left {{
+                    0 => println(\"none\"),
+                    1 => x /= 3,
+                    2 => println(f\"{{x}}\"),
+                    3 => x >>= 9,
+                    4 => x = !x,
+                    5 => continue,
+                    _ => {{}}
+                }}
+                if left & 2 != 0 {{ {calls} }}
+            }}
+        }}"
+    )) else {
+        return;
+    };
+    for mode in MODES {
+        let outcome = folder.as_on_the_host(mode).expect_status(101);
+        assert!(outcome.stdout.ends_with("\nnone\n") && outcome.stderr.contains("case.osr:10:"));
+        assert!(folder.read("case").len() > 2 << 20);
+    }
+}
+
+#[test]
+fn large_frames_reach_their_locals_and_cannot_jump_the_guard() {
+    let source = "
+        use std.env;
+        fn deep(depth: int, index: int) -> int {
+            let mut small: [u16; 3000] = [7; 3000];
+            let mut large = unsafe { @uninitialised[[u8; SIZE]]() };
+            (small[index], large[index], large[SIZE - 3]) = (depth as u16, 5, 9);
+            let below = if depth == 0 { 0 } else { deep(depth - 1, index) };
+            below + small[index] as int + small[2999] as int + (large[index] + large[SIZE - 3]) as int
+        }
+        fn work() {
+            println(f\"{deep(2, env.args().len())}\");
+            deep(1_000_000, env.args().len());
+        }
+        ";
+    for (size, start) in [
+        ("1_000_001", "fn main() { work(); }"),
+        (
+            "200_000",
+            "use std.thread; fn main() { thread.spawn(work).join(); }",
+        ),
+    ] {
+        let source = source.replace("SIZE", size) + start;
+        let Some(folder) = Folder::with(&source) else {
+            return;
+        };
+        for mode in MODES {
+            folder.run(&format!("osier build case.osr {mode}"));
+            let outcome = folder.outcome("./case").expect_status(101);
+            assert_eq!(outcome.stdout, "66\n");
+            assert!(outcome.stderr.starts_with("panic: stack overflow"));
+        }
+    }
+}
+
+#[test]
+fn a_backtrace_names_the_same_frames() {
+    for fault in [
+        "[1, 2].as_slice()[n]",
+        "n << n",
+        "{ println(\"before\"); unsafe { *(n as *const int) } }",
+        "inner(n) + 1",
+    ] {
+        let Some(folder) = Folder::with(&format!(
+            "fn inner(n: int) -> int {{ if n < 0 {{ 0 }} else {{ {fault} }} }}
+            fn outer(n: int) -> int {{ inner(n) + 1 }}
+            fn main() {{ outer(64); }}"
+        )) else {
+            return;
+        };
+        let report = folder.as_on_the_host("").expect_status(101).stderr;
+        assert!(report.contains("  in case."), "{report}");
+    }
+}
+
+#[test]
+fn the_executable_is_conventional_and_suits_any_page_size() {
+    let Some(folder) = Folder::with("fn main() { println(\"hello\"); }") else {
+        return;
+    };
+    folder.run("osier build case.osr");
+    let report = folder.run("readelf --all --wide case");
+    let lines = |start: &'static str| {
+        let trimmed = report.lines().map(str::trim);
+        trimmed.filter(move |line| line.starts_with(start))
+    };
+    assert!(report.contains("AArch64") && report.contains("DYN (Position-Independent"));
+    assert!(!report.contains("INTERP") && !report.contains(" RWE "));
+    assert!(lines("GNU_STACK").any(|line| line.contains(" RW ")));
+    assert_eq!(
+        3,
+        lines("LOAD")
+            .filter(|line| line.ends_with(" 0x10000"))
+            .count()
+    );
+    folder.run("strip case");
+    assert_eq!(folder.run("./case"), "hello\n");
+
+    let refused = folder.outcome("osier build case.osr --cpu x86-64-v3");
+    assert!(
+        refused
+            .expect_status(2)
+            .stderr
+            .contains("not a processor of aarch64-linux")
+    );
+}
+
+#[test]
+fn a_process_with_the_c_library() {
+    let Some(folder) = Folder::new() else { return };
+    folder.run("osier lower libc.osr -o saved.ir");
+    for input in ["libc.osr", "libc.osr --release", "saved.ir"] {
+        folder.run(&format!("osier build {input} --link m -o libc"));
+        assert_eq!(folder.run("./libc").as_bytes(), folder.read("libc.out"));
+    }
+    folder.run("readelf -aW libc");
+    folder.run("osier emit obj libc.osr");
+    folder.run("gcc libc.o -lm -o linked");
+    assert_eq!(folder.run("./linked").as_bytes(), folder.read("libc.out"));
+}
+
+#[test]
+fn a_static_program_with_a_c_object() {
+    let Some(folder) = Folder::new() else { return };
+    folder.run("gcc -O2 -g -fPIE -fcommon -ffunction-sections -fstack-protector-all -c alone.c");
+    for mode in MODES {
+        folder.run(&format!("osier build alone.osr --link alone.o {mode}"));
+        let outcome = folder.outcome("./alone").expect_status(0);
+        assert_eq!(
+            outcome.stdout + &outcome.stderr,
+            "willow 1247 5\ndestroyed\n"
+        );
+    }
+}
+
+#[test]
+fn a_library_for_c() {
+    let Some(folder) = Folder::new() else { return };
+    folder.run("osier emit obj shapes.osr --release");
+    folder.run("osier emit lib shapes.osr");
+    folder.run("gcc -shared shapes.o -o libshared.so");
+    for library in ["shapes.o -no-pie", "./libshared.so", "libshapes.a -static"] {
+        folder.run(&format!("gcc shapes_user.c -pthread -o user {library}"));
+        assert_eq!(folder.run("./user"), "2 1 2000 ASH WILLOW\n");
+        let report = folder.outcome("./user zero").expect_status(101).stderr;
+        assert!(report.contains(" --> shapes.osr:39:"), "{report}");
+    }
+}
+
+/// The first step of a bootstrap on such a machine.
+#[test]
+fn the_seeds_c_builds_stage1_there() {
+    let Some(folder) = Folder::new() else { return };
+    let with_stage1 = |command: &mut Command| {
+        let (source, std) = (root().join("selfhost/stage1.osr"), root().join("stdlib"));
+        succeed(
+            command
+                .arg(source)
+                .arg("--std")
+                .arg(std)
+                .current_dir(&folder.0),
+        );
+    };
+    with_stage1(command(seed()).args(["emit", "c", "-o", "stage0.c"]));
+    folder.run("gcc -w stage0.c -lm -o stage0");
+    with_stage1(
+        folder
+            .command("./stage0 build -o there")
+            .args(aarch64::TARGET),
+    );
+    with_stage1(&mut folder.command("osier build -o here"));
+    assert!(folder.read("there") == folder.read("here"));
+}
