@@ -1,93 +1,177 @@
 //! Random programs must behave alike however they are run.
 //!
-//! `RANDOM_PROGRAMS=5000..9000` runs those seeds in place of the quick slice.
+//! `RANDOM_PROGRAMS=5000..9000` runs those seeds in place of the quick slice, and `RANDOM_ROUTES`
+//! names the routes to compare with a development build, with commas between.
 
-mod generator;
+mod counted_loops;
+mod general;
+mod routes;
 mod vector_loops;
 
-use osier_tests::aarch64;
+use osier_tests::{Outcome, command, osier};
 use pretty_assertions::assert_eq;
-use std::path::Path;
-use std::process::Command;
+use routes::{DEVELOPMENT, ROUTES, Route, Runner};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{env, fs, thread};
+
+/// Seeds take turns among these.
+const FAMILIES: [fn(u64) -> String; 2] = [general::generate, counted_loops::generate];
+/// So many programs are built as the modules of one, and share the cost of `std`.
+const BUNDLE: u64 = 20;
 
 /// The exit status, the output, and a panic's message and position.
 #[derive(Debug, PartialEq)]
 struct Behaviour(Option<i32>, String, Vec<String>);
 
-fn observe(command: &mut Command) -> Behaviour {
-    let output = command.output().unwrap();
-    let errors = String::from_utf8_lossy(&output.stderr);
-    let panic = errors
-        .lines()
-        .skip_while(|line| !line.starts_with("panic"))
-        .take(2)
-        .map(String::from)
-        .collect();
-    Behaviour(
-        output.status.code(),
-        String::from_utf8_lossy(&output.stdout).into(),
-        panic,
-    )
+fn observe(runner: &Runner, seed: u64) -> Behaviour {
+    let Outcome {
+        status,
+        stdout,
+        stderr,
+    } = Outcome::of(&mut runner(seed));
+    let panic = stderr.lines().skip_while(|line| !line.starts_with("panic"));
+    Behaviour(status, stdout, panic.take(2).map(String::from).collect())
 }
 
-fn built(source: &Path, flags: &[&str]) -> Behaviour {
-    let program = source.with_extension("");
-    let build = Command::new(osier_tests::osier())
-        .arg("build")
-        .arg(source)
-        .args(flags)
-        .arg("-o")
-        .arg(&program)
-        .output()
-        .unwrap();
-    assert!(
-        build.status.success(),
-        "{} {flags:?}: {}",
-        source.display(),
-        String::from_utf8_lossy(&build.stderr)
-    );
-    match flags.starts_with(&aarch64::TARGET) {
-        true => observe(&mut aarch64::command(program)),
-        false => observe(&mut Command::new(program)),
+/// Gives the main file, whose one argument chooses the program to run.
+fn write_bundle(seeds: Range<u64>) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random_{}", seeds.start));
+    fs::create_dir_all(&folder).unwrap();
+    let (mut imports, mut arms) = (String::new(), String::new());
+    for seed in seeds {
+        let program =
+            FAMILIES[seed as usize % FAMILIES.len()](seed).replace("fn main()", "pub fn run()");
+        fs::write(folder.join(format!("seed{seed}.osr")), program).unwrap();
+        imports += &format!("use seed{seed};\n");
+        arms += &format!("\"{seed}\" => seed{seed}.run(),\n");
     }
+    let main = format!(
+        "use std.env;\n{imports}fn main() {{ match env.args()[1].as_str() {{\n{arms}_ => panic(\"no such seed\"),\n}} }}\n"
+    );
+    fs::write(folder.join("main.osr"), main).unwrap();
+    folder.join("main.osr")
+}
+
+/// The first place at which stopping the optimiser gives other behaviour than this.
+fn first_faulty_pass(main: &Path, seed: u64, expected: &Behaviour) -> Option<String> {
+    // A wrong name gets the list of the right ones.
+    let refusal = Outcome::of(command(osier()).args(["build", "--last-pass", "?"])).stderr;
+    let mut passes = refusal.lines().next()?.split('`').skip(3).step_by(2);
+    let is_faulty = |pass: &&str| {
+        observe(
+            &routes::built(main, &["--release", "--last-pass", pass]),
+            seed,
+        ) != *expected
+    };
+    passes.find(is_faulty).map(String::from)
+}
+
+/// Gives how many of the programs panic. A failure leaves them behind.
+fn compare_bundle(seeds: Range<u64>, routes: &[&Route]) -> usize {
+    let main = write_bundle(seeds.clone());
+    let development = (DEVELOPMENT.prepare)(&main);
+    let expected: Vec<Behaviour> = seeds
+        .clone()
+        .map(|seed| observe(&development, seed))
+        .collect();
+    for route in routes {
+        let runner = (route.prepare)(&main);
+        for (seed, expected) in seeds.clone().zip(&expected) {
+            assert!(
+                matches!(expected.0, Some(0 | 101)),
+                "{main:?} {seed}: {expected:?}"
+            );
+            let found = observe(&runner, seed);
+            let blame = || match first_faulty_pass(&main, seed, expected) {
+                Some(pass) => format!("the first pass to change it is `{pass}`"),
+                None => "no pass changes it".into(),
+            };
+            assert_eq!(
+                *expected,
+                found,
+                "{main:?} {seed} by {}; {}",
+                route.name,
+                blame()
+            );
+        }
+    }
+    fs::remove_dir_all(main.parent().unwrap()).unwrap();
+    expected
+        .iter()
+        .filter(|behaviour| behaviour.0 == Some(101))
+        .count()
 }
 
 #[test]
-fn the_interpreter_and_both_builds_agree() {
-    let seeds = std::env::var("RANDOM_PROGRAMS").unwrap_or("0..150".into());
+fn every_route_agrees() {
+    let seeds = env::var("RANDOM_PROGRAMS").unwrap_or("0..200".into());
     let (first, end) = seeds.split_once("..").expect("a range of seeds");
-    let (mut finished, mut panicked) = (0, 0);
-    for seed in first.parse().unwrap()..end.parse().unwrap() {
-        // A failure leaves its program behind.
-        let source = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random_{seed}.osr"));
-        std::fs::write(&source, generator::generate(seed)).unwrap();
-        let development = built(&source, &[]);
-        assert_eq!(
-            development,
-            built(&source, &["--release"]),
-            "{}",
-            source.display()
-        );
-        if aarch64::can_run() {
-            // One seed in three is a development build.
-            let mode: &[&str] = if seed % 3 == 0 { &[] } else { &["--release"] };
-            let emulated = built(&source, &[&aarch64::TARGET, mode].concat());
-            assert_eq!(development, emulated, "{} on AArch64", source.display());
+    let (first, end): (u64, u64) = (first.parse().unwrap(), end.parse().unwrap());
+    let named = env::var("RANDOM_ROUTES").ok();
+    let is_named = |route: &&Route| {
+        named
+            .as_ref()
+            .is_none_or(|names| names.split(',').any(|name| name == route.name))
+    };
+    let routes: Vec<&Route> = ROUTES
+        .iter()
+        .filter(is_named)
+        .filter(|route| (route.is_available)())
+        .collect();
+    assert!(!routes.is_empty(), "there is no such route");
+    let starts: Vec<u64> = (first..end).step_by(BUNDLE as usize).collect();
+    let (next, panicked) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(|| {
+                while let Some(&start) = starts.get(next.fetch_add(1, Ordering::Relaxed)) {
+                    // A slow route takes only the first bundles, unless it is asked for by name.
+                    let takes =
+                        |route: &&Route| named.is_some() || start - first < route.most_programs;
+                    let routes: Vec<&Route> = routes.iter().copied().filter(takes).collect();
+                    panicked.fetch_add(
+                        compare_bundle(start..end.min(start + BUNDLE), &routes),
+                        Ordering::Relaxed,
+                    );
+                }
+            });
         }
-        let mut interpret = Command::new(osier_tests::osier());
-        let interpreted = observe(interpret.arg("interpret").arg(&source));
-        assert_eq!(development, interpreted, "{}", source.display());
-        match development.0 {
-            Some(0) => finished += 1,
-            Some(101) => panicked += 1,
-            status => panic!("{} ended with {status:?}", source.display()),
-        }
-        std::fs::remove_file(source.with_extension("")).unwrap();
-        std::fs::remove_file(source).unwrap();
-    }
-    println!("{finished} programs finished and {panicked} panicked");
+    });
+    let (all, panicked) = ((end - first) as usize, panicked.into_inner());
+    println!(
+        "{} programs finished and {panicked} panicked",
+        all - panicked
+    );
     assert!(
-        finished > 0 && panicked > 0,
+        panicked > 0 && panicked < all,
         "the programs are all of one kind"
+    );
+}
+
+#[test]
+fn the_search_for_a_faulty_pass_names_the_first_that_differs() {
+    // The hint is false, and range analysis is the first to believe it.
+    let program = r#"osier-ir 1 checked entry @"main" trap @"trap" file 0 "false.txt"
+        import @"host.exit"(i64)
+        static @"number" size 8 align 8 "\ff\ff\ff\ff\ff\ff\ff\ff" []
+        fn @"main"() { b0:
+          %0 ptr = global @"number" !0:1:1
+          %1 i64 = load %0+0 natural !0:1:1
+          %2 i64 = const 0 !0:1:1
+          %3 u8 = lt %1, %2 !0:1:1
+          %4 i64 = convert %3 !0:1:1
+          call @"host.exit"(%4) !0:1:1
+          unreachable !0:1:1 }
+        fn @"trap"(i64, i64, i64) { b0:
+          %0 i64 = param !0:1:1 %1 i64 = param !0:1:1 %2 i64 = param !0:1:1 unreachable !0:1:1 }"#;
+    let folder = osier_tests::scratch();
+    let main = folder.path().join("main.ir");
+    fs::write(&main, program).unwrap();
+    let expected = observe(&(DEVELOPMENT.prepare)(&main), 0);
+    assert_eq!(
+        first_faulty_pass(&main, 0, &expected).as_deref(),
+        Some("ranges")
     );
 }

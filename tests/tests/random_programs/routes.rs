@@ -1,0 +1,99 @@
+//! The ways from a bundle's source to something that runs.
+
+use osier_tests::{aarch64, command, osier, succeed};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// Gives the command that runs the program of a seed.
+pub type Runner = Box<dyn Fn(u64) -> Command>;
+
+pub struct Route {
+    pub name: &'static str,
+    /// Does any building beside the main file.
+    pub prepare: fn(&Path) -> Runner,
+    /// Whether the tools that it needs are installed.
+    pub is_available: fn() -> bool,
+    /// How many of a run's programs it takes, unless it is asked for by name.
+    pub most_programs: u64,
+}
+
+/// What the others are compared with.
+pub const DEVELOPMENT: Route = Route {
+    name: "development",
+    prepare: |main| built(main, &[]),
+    is_available: || true,
+    most_programs: u64::MAX,
+};
+
+pub const ROUTES: &[Route] = &[
+    Route {
+        name: "release",
+        prepare: |main| built(main, &["--release", "--check-allocation"]),
+        ..DEVELOPMENT
+    },
+    Route {
+        name: "interpreter",
+        prepare: |main| interpreted(main, &[]),
+        ..DEVELOPMENT
+    },
+    Route {
+        name: "release-interpreter",
+        prepare: |main| interpreted(main, &["--release"]),
+        most_programs: 20,
+        ..DEVELOPMENT
+    },
+    Route {
+        name: "aarch64",
+        prepare: |main| emulated(main, &[]),
+        is_available: aarch64::can_run,
+        most_programs: 60,
+    },
+    Route {
+        name: "aarch64-release",
+        prepare: |main| emulated(main, &["--release", "--check-allocation"]),
+        is_available: aarch64::can_run,
+        most_programs: 100,
+    },
+];
+
+pub fn build(main: &Path, flags: &[&str]) -> PathBuf {
+    let program = main.with_file_name(format!("program{}", flags.concat()));
+    succeed(
+        command(osier())
+            .arg("build")
+            .arg(main)
+            .args(flags)
+            .arg("-o")
+            .arg(&program),
+    );
+    program
+}
+
+pub fn built(main: &Path, flags: &[&str]) -> Runner {
+    let program = build(main, flags);
+    Box::new(move |seed| given_seed(command(&program), seed))
+}
+
+fn emulated(main: &Path, flags: &[&str]) -> Runner {
+    let program = build(main, &[&aarch64::TARGET, flags].concat());
+    Box::new(move |seed| given_seed(aarch64::command(&program), seed))
+}
+
+/// A program that is loaded for each run is loaded alone.
+fn interpreted(main: &Path, flags: &'static [&'static str]) -> Runner {
+    let main = main.to_path_buf();
+    Box::new(move |seed| {
+        let alone = main.with_file_name(format!("alone{seed}.osr"));
+        let text = format!("use seed{seed};\nfn main() {{ seed{seed}.run(); }}\n");
+        std::fs::write(&alone, text).unwrap();
+        let mut interpreter = command(osier());
+        interpreter.arg("interpret").arg(alone).args(flags);
+        interpreter
+    })
+}
+
+/// The bundle's one argument is the seed.
+pub fn given_seed(mut bundle: Command, seed: u64) -> Command {
+    bundle.arg(seed.to_string());
+    bundle
+}
