@@ -79,7 +79,11 @@ fn main() {
     for (folder, judge) in judges {
         for case in Case::all_under(folder) {
             for route in Route::all_for(&case) {
-                trials.push(trial(&case, route.name, move |case| judge(case, route)));
+                trials.push(trial(&case, route.name, move |case| {
+                    if !route.is_exempt(case) {
+                        judge(case, route)
+                    }
+                }));
             }
             trials.push(trial(&case, "round-trip", routes::ir_round_trips));
         }

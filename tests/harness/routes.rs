@@ -1,6 +1,7 @@
 //! The ways from a program's source to its behaviour.
 
 use crate::case::Case;
+use osier_tests::stages::{Stage, Variant};
 use osier_tests::{Outcome, command, osier, root, scratch, seed, succeed};
 use pretty_assertions::assert_eq;
 use std::fs;
@@ -10,53 +11,59 @@ use std::process::{Command, Stdio};
 #[derive(Clone, Copy)]
 pub struct Route {
     pub name: &'static str,
+    way: Way,
+}
+
+#[derive(Clone, Copy)]
+enum Way {
     /// Does any building in the given folder, and gives the command that runs the program.
-    make: fn(&Case, &Path) -> Command,
+    Own(fn(&Case, &Path) -> Command),
+    Through(Stage),
 }
 
 const SELF_HOSTED: &[Route] = &[
     Route {
         name: "development",
-        make: |case, folder| built(&mut osier_on("build", &case.main), folder),
+        way: Way::Own(|case, folder| built(&mut osier_on("build", &case.main), folder)),
     },
     Route {
         name: "release",
-        make: |case, folder| built(osier_on("build", &case.main).arg("--release"), folder),
+        way: Way::Own(|case, folder| built(osier_on("build", &case.main).arg("--release"), folder)),
     },
     Route {
         name: "interpreter",
-        make: |case, _| awaiting_arguments(osier_on("interpret", &case.main)),
+        way: Way::Own(|case, _| awaiting_arguments(osier_on("interpret", &case.main))),
     },
     Route {
         name: "optimised-ir",
-        make: |case, folder| {
+        way: Way::Own(|case, folder| {
             let (plain, optimised) = (folder.join("plain.ir"), folder.join("optimised.ir"));
             succeed(osier_on("lower", &case.main).arg("-o").arg(&plain));
             succeed(osier_on("optimize", &plain).arg("-o").arg(&optimised));
             built(&mut osier_on("build", &optimised), folder)
-        },
+        }),
     },
 ];
 
 const SEED: &[Route] = &[
     Route {
         name: "seed-c",
-        make: |case, folder| {
+        way: Way::Own(|case, folder| {
             let cc = std::env::var_os("CC").unwrap_or("cc".into());
             built(seed_on("build", case).arg("--cc").arg(cc), folder)
-        },
+        }),
     },
     Route {
         name: "seed-interpreter",
-        make: |case, _| awaiting_arguments(seed_on("interpret", case)),
+        way: Way::Own(|case, _| awaiting_arguments(seed_on("interpret", case))),
     },
     Route {
         name: "seed-ir",
-        make: |case, folder| {
+        way: Way::Own(|case, folder| {
             let saved = folder.join("program.ir");
             succeed(seed_on("emit ir", case).arg("-o").arg(&saved));
             built(&mut osier_on("build", &saved), folder)
-        },
+        }),
     },
 ];
 
@@ -87,16 +94,34 @@ fn built(build: &mut Command, folder: &Path) -> Command {
 impl Route {
     pub fn all(is_core: bool) -> impl Iterator<Item = Route> {
         let seed = if is_core { SEED } else { &[] };
-        SELF_HOSTED.iter().chain(seed).copied()
+        let stages = Stage::installed().iter().map(|&stage| Route {
+            name: stage.name(),
+            way: Way::Through(stage),
+        });
+        SELF_HOSTED.iter().chain(seed).copied().chain(stages)
     }
 
     pub fn all_for(case: &Case) -> impl Iterator<Item = Route> {
         Route::all(case.is_core()).filter(|route| !case.says(&format!("// SKIP {}: ", route.name)))
     }
 
+    /// Whether the route refuses the program for what it is known to lack.
+    pub fn is_exempt(self, case: &Case) -> bool {
+        matches!(self.way, Way::Through(stage) if stage.is_exempt(&case.main, scratch().path()))
+    }
+
+    fn make(self, case: &Case, folder: &Path) -> Command {
+        match self.way {
+            Way::Own(make) => make(case, folder),
+            Way::Through(stage) => {
+                stage.build(&case.main, Variant::chosen_by(stage, &case.main), folder)
+            }
+        }
+    }
+
     /// Builds in `folder`, once, and gives a maker of commands that run the program.
     pub fn prepare(self, case: &Case, folder: &Path) -> impl Fn() -> Command + use<> {
-        let model = (self.make)(case, folder);
+        let model = self.make(case, folder);
         move || {
             let mut copy = Command::new(model.get_program());
             copy.args(model.get_args()).stdin(Stdio::null());
@@ -107,7 +132,7 @@ impl Route {
     /// Runs the program in an empty folder of its own.
     pub fn run(self, case: &Case) -> Outcome {
         let (build, work) = (scratch(), scratch());
-        Outcome::of((self.make)(case, build.path()).current_dir(&work))
+        Outcome::of(self.make(case, build.path()).current_dir(&work))
     }
 }
 
