@@ -32,7 +32,7 @@ const STRICT: &str = "-std=c11 -Wall -Wextra -pedantic -Werror";
 const COMPILERS: [&str; 6] = ["clang", "gcc", "clang", "clang", "gcc", SANITISED];
 
 impl Variant {
-    pub fn numbered(number: usize) -> Variant {
+    pub const fn numbered(number: usize) -> Variant {
         Variant {
             is_release: number & 1 == 1,
             is_saved: number & 2 == 2,
@@ -103,7 +103,8 @@ impl Stage {
             osier
         };
         if variant.is_saved {
-            succeed(&mut osier_on("lower", program, &saved));
+            let target = words.strip_prefix("build").unwrap_or_default();
+            succeed(&mut osier_on(&format!("lower{target}"), program, &saved));
         }
         let input = if variant.is_saved { &saved } else { program };
         (Outcome::of(&mut osier_on(words, input, &output)), output)

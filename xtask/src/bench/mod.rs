@@ -4,6 +4,7 @@ mod chart;
 mod compile;
 mod library;
 mod run_time;
+mod targets;
 mod tools;
 
 use anyhow::{Context, Result};
@@ -17,6 +18,8 @@ use tempfile::TempDir;
 enum Part {
     /// How long builds take
     Compile,
+    /// How long builds for each target take, beside those for x86-64
+    Targets,
     /// How long the built programs take
     Run,
     /// How long the standard library takes, beside Rust's
@@ -61,6 +64,9 @@ pub fn run(root: &Path, options: Options) -> Result<()> {
     let includes = |part| options.part.is_none_or(|only| only == part);
     if includes(Part::Compile) {
         compile::run(&bench, root, &options.compile)?;
+    }
+    if includes(Part::Targets) {
+        targets::run(&bench, root)?;
     }
     if includes(Part::Run) {
         run_time::run(
