@@ -1,6 +1,7 @@
 //! What every test needs: the repository, the two compilers, and a way to run a command.
 
 pub mod aarch64;
+pub mod stages;
 mod tree;
 
 pub use tree::Tree;
