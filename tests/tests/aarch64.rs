@@ -114,6 +114,86 @@ fn objdump_reads_the_instructions_that_are_meant() {
     }
 }
 
+/// The instructions of each function in a listing, by their offsets or addresses.
+fn functions(listing: &str) -> impl Iterator<Item = (&str, Vec<(i64, &str)>)> {
+    listing.split("\n\n").filter_map(|function| {
+        let (name, body) = function.split_once(":\n")?;
+        let rows = body.lines().filter_map(|line| {
+            let (place, text) = line.trim().split_once([' ', ':'])?;
+            Some((i64::from_str_radix(place, 16).ok()?, text.trim()))
+        });
+        let name = name
+            .split_once(" <")
+            .map_or(name, |(_, name)| &name[..name.len() - 1]);
+        Some((
+            name,
+            rows.take_while(|row| !row.1.starts_with(".byte")).collect(),
+        ))
+    })
+}
+
+/// What `emit asm` says of each instruction, GNU's assembler turns into the word that a build wrote.
+#[test]
+fn the_listing_assembles_to_the_program() {
+    let Some(folder) = Folder::new() else { return };
+    for (program, mode) in [
+        ("examples/tape.osr", ""),
+        ("tests/run/async/calls.osr", "--release"),
+        ("tests/run/vectors/maps.osr", "--release"),
+        ("tests/run/vectors/reductions.osr", "--release"),
+        ("tests/run/vectors/searches.osr", "--release"),
+    ] {
+        fs::copy(root().join(program), folder.0.path().join("case.osr")).unwrap();
+        folder.run(&format!("osier build case.osr {mode}"));
+        let (listing, dump) = (
+            folder.run(&format!("osier emit asm case.osr {mode}")),
+            folder.run("objdump -dz case"),
+        );
+        let built: Vec<_> = functions(&dump).collect();
+        let (mut source, mut expected) = (String::new(), Vec::new());
+        for (name, rows) in functions(&listing) {
+            // The linker leaves out what nothing reaches, and a name may be shared.
+            let [(_, words)] = &built
+                .iter()
+                .filter(|each| each.0 == name)
+                .collect::<Vec<_>>()[..]
+            else {
+                continue;
+            };
+            let mut last = "";
+            for ((offset, text), (_, word)) in rows.iter().zip(words) {
+                let is_linked = text.contains('<') || last.starts_with("adrp");
+                last = text;
+                if is_linked {
+                    continue;
+                }
+                source += &match text.rsplit_once(" .") {
+                    Some((start, label)) => format!(
+                        "{start} . + {}\n",
+                        i64::from_str_radix(label, 16).unwrap() - offset
+                    ),
+                    None => format!("{text}\n"),
+                };
+                expected.push((u32::from_str_radix(&word[..8], 16).unwrap(), name, *text));
+            }
+            // An instruction that could not be read would end the listing early.
+            let end = last.split(' ').next().unwrap();
+            assert!(
+                ["ret", "b", "bl", "br", "udf"].contains(&end),
+                "{name} ends with {last}"
+            );
+        }
+        fs::write(folder.0.path().join("again.s"), source).unwrap();
+        folder.run("as again.s -o again.o");
+        folder.run("objcopy -O binary again.o again");
+        let again = folder.read("again");
+        assert!(again.len() == expected.len() * 4 && expected.len() > 1000);
+        for (bytes, (word, name, text)) in again.chunks(4).zip(expected) {
+            assert_eq!(bytes, word.to_le_bytes(), "{text} in {name}");
+        }
+    }
+}
+
 /// A loop, a test of a bit, a check, a table and a literal each have megabytes to cross.
 #[test]
 fn a_function_of_several_megabytes() {
