@@ -2,7 +2,7 @@
 
 use crate::case::Case;
 use osier_tests::stages::{Stage, Variant};
-use osier_tests::{Outcome, command, osier, root, scratch, seed, succeed};
+use osier_tests::{Outcome, aarch64, command, osier, root, scratch, seed, succeed};
 use pretty_assertions::assert_eq;
 use std::fs;
 use std::path::Path;
@@ -42,6 +42,17 @@ const SELF_HOSTED: &[Route] = &[
             succeed(osier_on("optimize", &plain).arg("-o").arg(&optimised));
             built(&mut osier_on("build", &optimised), folder)
         }),
+    },
+];
+
+const AARCH64: &[Route] = &[
+    Route {
+        name: "aarch64-development",
+        way: Way::Own(|case, folder| emulated("build", case, folder)),
+    },
+    Route {
+        name: "aarch64-release",
+        way: Way::Own(|case, folder| emulated("build --release --check-allocation", case, folder)),
     },
 ];
 
@@ -91,14 +102,25 @@ fn built(build: &mut Command, folder: &Path) -> Command {
     command(program)
 }
 
+fn emulated(words: &str, case: &Case, folder: &Path) -> Command {
+    built(osier_on(words, &case.main).args(aarch64::TARGET), folder);
+    aarch64::command(folder.join("program"))
+}
+
 impl Route {
     pub fn all(is_core: bool) -> impl Iterator<Item = Route> {
+        let emulated = if aarch64::can_run() { AARCH64 } else { &[] };
         let seed = if is_core { SEED } else { &[] };
         let stages = Stage::installed().iter().map(|&stage| Route {
             name: stage.name(),
             way: Way::Through(stage),
         });
-        SELF_HOSTED.iter().chain(seed).copied().chain(stages)
+        SELF_HOSTED
+            .iter()
+            .chain(emulated)
+            .chain(seed)
+            .copied()
+            .chain(stages)
     }
 
     pub fn all_for(case: &Case) -> impl Iterator<Item = Route> {
