@@ -210,6 +210,14 @@ impl Kernel {
             )
             .unwrap();
         }
+        if place != "*r" && self.one_in(10) {
+            writeln!(
+                body,
+                "        out[d + 1] = {} as {out};",
+                self.pick(&["i", "k"])
+            )
+            .unwrap();
+        }
         let fill = |name: &str, ty: &str, length: &str| {
             let drawn = format!(
                 "draw(&mut state, phase, phase == 1 && i == planted, {})",
