@@ -3,7 +3,11 @@
 //     node --no-warnings examples/wasi.mjs program.wasm ARGS...
 
 import { readFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { WASI } from "node:wasi";
+
+// Node 20 may crash if it collects garbage during a fast call of WASI, as it does once memory has grown.
+setFlagsFromString("--no-turbo-fast-api-calls");
 
 const args = process.argv.slice(2);
 const env = { ...process.env, PWD: process.cwd() };

@@ -28,7 +28,12 @@ const SELF_HOSTED: &[Route] = &[
     },
     Route {
         name: "release",
-        way: Way::Own(|case, folder| built(osier_on("build", &case.main).arg("--release"), folder)),
+        way: Way::Own(|case, folder| {
+            built(
+                osier_on("build", &case.main).args(["--release", "--check-allocation"]),
+                folder,
+            )
+        }),
     },
     Route {
         name: "interpreter",

@@ -112,7 +112,17 @@ impl Stage {
 
     /// Builds in `folder`, with no warning, and gives the command that runs the program.
     pub fn build(self, program: &Path, variant: Variant, folder: &Path) -> Command {
-        println!("{self:?}, {variant:?}");
+        self.build_with(&[], program, variant, folder)
+    }
+
+    /// The same, linked with some objects.
+    pub fn build_with(
+        self,
+        objects: &[PathBuf],
+        program: &Path,
+        variant: Variant,
+        folder: &Path,
+    ) -> Command {
         let (outcome, mut output) = self.translate(program, variant, folder);
         outcome.expect_status(0);
         let mut compiler = match self {
@@ -124,8 +134,18 @@ impl Stage {
                 tool("rustc --edition=2021 -Dwarnings -Cprefer-dynamic -Crpath -Ccodegen-units=1")
             }
         };
+        for object in objects {
+            compiler.args((self == Stage::Rust).then_some("-C"));
+            let prefix = if self == Stage::Rust { "link-arg=" } else { "" };
+            compiler.arg(format!("{prefix}{}", object.display()));
+        }
         let executable = folder.join("program");
-        succeed(compiler.arg(output).arg("-lm").arg("-o").arg(&executable));
+        let compiled = Outcome::of(compiler.arg(output).arg("-lm").arg("-o").arg(&executable));
+        assert!(
+            compiled.status == Some(0),
+            "{variant:?}\n{}",
+            compiled.stderr
+        );
         // `env` makes the options part of the command line, which callers copy.
         let mut run = tool("env ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1");
         run.arg(executable);
@@ -143,7 +163,7 @@ impl Stage {
                 ("process", "processes"),
                 ("set_permissions", "file permissions"),
             ],
-            _ => &[("async", "`async`")],
+            _ => &[("async", "`async`"), ("http", "`async`")],
         };
         let source = String::from_utf8_lossy(&std::fs::read(program).unwrap()).into_owned();
         let possible: Vec<_> = lacks

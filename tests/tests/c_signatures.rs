@@ -5,6 +5,7 @@
 
 use std::fs;
 
+use osier_tests::stages::{Stage, Variant};
 use osier_tests::{aarch64, command, is_installed, osier, scratch, succeed};
 use std::path::PathBuf;
 use std::process::Command;
@@ -288,5 +289,33 @@ fn every_kind_of_argument_in_every_position() {
 fn the_same_on_aarch64() {
     if aarch64::can_run_c() {
         agrees_with(aarch64::GCC, &aarch64::TARGET, aarch64::command);
+    }
+}
+
+#[test]
+fn the_same_through_c_llvm_and_rust() {
+    if !is_installed("gcc") {
+        return;
+    }
+    let ((ours, theirs, count), folder) = (programs(2), scratch());
+    let file = |name: &str| folder.path().join(name);
+    fs::write(file("ours.osr"), ours).unwrap();
+    fs::write(file("theirs.c"), theirs).unwrap();
+    succeed(
+        command("gcc")
+            .args(["-fPIE", "-c", "theirs.c"])
+            .current_dir(&folder),
+    );
+    for stage in Stage::installed()
+        .iter()
+        .filter(|stage| **stage != Stage::Wasm)
+    {
+        let mut run = stage.build_with(
+            &[file("theirs.o")],
+            &file("ours.osr"),
+            Variant::numbered(0),
+            folder.path(),
+        );
+        assert_eq!(succeed(&mut run), format!("{count}\n"));
     }
 }

@@ -7,16 +7,21 @@ use std::fs;
 
 #[test]
 fn calls_of_c_and_from_it() {
-    let expected = fs::read_to_string(root().join("tests/c/libc.out")).unwrap();
-    for (name, expected) in [("c/libc.osr", &*expected), ("c/pointers.osr", "-3\n")] {
+    let read = |name: &str| fs::read_to_string(root().join("tests/c").join(name)).unwrap();
+    let without_tasks = read("libc.osr")
+        .replace("use std.async;", "")
+        .replace("await async {", "{");
+    let programs = [
+        (without_tasks, read("libc.out")),
+        (read("pointers.osr"), "-3\n".into()),
+    ];
+    for (text, expected) in programs {
+        let program = Program::new("foreign.osr", &text);
         for stage in transpilers() {
             for mode in [PLAIN, modes()[3]] {
                 assert_eq!(
                     expected,
-                    Program::from_tests(name)
-                        .run_by(stage, mode)
-                        .expect_status(0)
-                        .stdout
+                    program.run_by(stage, mode).expect_status(0).stdout
                 );
             }
         }

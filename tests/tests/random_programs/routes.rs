@@ -1,5 +1,6 @@
 //! The ways from a bundle's source to something that runs.
 
+use osier_tests::stages::{Stage, Variant};
 use osier_tests::{aarch64, command, osier, succeed};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -54,6 +55,54 @@ pub const ROUTES: &[Route] = &[
         is_available: aarch64::can_run,
         most_programs: 100,
     },
+    Route {
+        name: "wasm",
+        prepare: |main| through(main, Stage::Wasm, false),
+        is_available: || Stage::installed().contains(&Stage::Wasm),
+        most_programs: 40,
+    },
+    Route {
+        name: "wasm-release",
+        prepare: |main| through(main, Stage::Wasm, true),
+        is_available: || Stage::installed().contains(&Stage::Wasm),
+        most_programs: 40,
+    },
+    Route {
+        name: "c",
+        prepare: |main| through(main, Stage::C, false),
+        is_available: || Stage::installed().contains(&Stage::C),
+        most_programs: 20,
+    },
+    Route {
+        name: "c-release",
+        prepare: |main| through(main, Stage::C, true),
+        is_available: || Stage::installed().contains(&Stage::C),
+        most_programs: 20,
+    },
+    Route {
+        name: "llvm",
+        prepare: |main| through(main, Stage::Llvm, false),
+        is_available: || Stage::installed().contains(&Stage::Llvm),
+        most_programs: 20,
+    },
+    Route {
+        name: "llvm-release",
+        prepare: |main| through(main, Stage::Llvm, true),
+        is_available: || Stage::installed().contains(&Stage::Llvm),
+        most_programs: 20,
+    },
+    Route {
+        name: "rust",
+        prepare: |main| through(main, Stage::Rust, false),
+        is_available: || Stage::installed().contains(&Stage::Rust),
+        most_programs: 20,
+    },
+    Route {
+        name: "rust-release",
+        prepare: |main| through(main, Stage::Rust, true),
+        is_available: || Stage::installed().contains(&Stage::Rust),
+        most_programs: 20,
+    },
 ];
 
 pub fn build(main: &Path, flags: &[&str]) -> PathBuf {
@@ -77,6 +126,17 @@ pub fn built(main: &Path, flags: &[&str]) -> Runner {
 fn emulated(main: &Path, flags: &[&str]) -> Runner {
     let program = build(main, &[&aarch64::TARGET, flags].concat());
     Box::new(move |seed| given_seed(aarch64::command(&program), seed))
+}
+
+fn through(main: &Path, stage: Stage, is_release: bool) -> Runner {
+    let folder = main.with_file_name(format!("{}-{is_release}", stage.name()));
+    std::fs::create_dir_all(&folder).unwrap();
+    let model = stage.build(main, Variant::numbered(is_release.into()), &folder);
+    Box::new(move |seed| {
+        let mut copy = Command::new(model.get_program());
+        copy.args(model.get_args());
+        given_seed(copy, seed)
+    })
 }
 
 /// A program that is loaded for each run is loaded alone.
