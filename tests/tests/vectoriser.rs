@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const PROGRAMS: [&str; 4] = ["maps", "overlap", "reductions", "searches"];
+const PROGRAMS: [&str; 5] = ["arrays", "maps", "overlap", "reductions", "searches"];
 
 fn compiler(folder: impl AsRef<Path>, words: &str) -> Command {
     let mut compiler = command(osier());
