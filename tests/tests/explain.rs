@@ -57,6 +57,10 @@ fn each_example_gives_its_code() {
         } else {
             "check"
         });
+        compile.args(
+            text.contains("--target wasm32-wasi")
+                .then_some("--target=wasm32-wasi"),
+        );
         compile.args((files.len() == 1).then_some(name));
         let outcome = Outcome::of(&mut compile).expect_status(code.starts_with('E').into());
 
