@@ -1,0 +1,344 @@
+//! Each pass does its work, and `--explain` says so. That they do no harm is for the other tests.
+
+use osier_tests::{Outcome, command, osier, root, scratch, succeed};
+use pretty_assertions::assert_eq;
+use std::fs;
+use std::path::Path;
+
+fn compiler(folder: &Path, words: &str) -> Outcome {
+    Outcome::of(command(osier()).args(words.split(' ')).current_dir(folder)).expect_status(0)
+}
+
+/// The lines of `subject`, less its cold blocks, with the optimiser stopped at `pass`.
+fn optimised(source: &str, pass: &str) -> Vec<String> {
+    let folder = scratch();
+    let program = format!(
+        "{source}\nfn main() {{ let f = subject; keep(f); }}\n@cold fn keep[T](f: T) {{ println(f\"{{&f as *const T as int}}\"); }}\n"
+    );
+    let types = source
+        .split("fn subject")
+        .nth(1)
+        .and_then(|rest| rest.split(" {").next())
+        .unwrap();
+    let pointer = regex_lite::Regex::new(r"(mut )?\w+: ")
+        .unwrap()
+        .replace_all(types, "");
+    fs::write(
+        folder.path().join("p.osr"),
+        program.replace("let f =", &format!("let f: fn{pointer} =")),
+    )
+    .unwrap();
+    compiler(folder.path(), "lower p.osr --release -o p.ir");
+    let text = compiler(folder.path(), &format!("optimize p.ir --last-pass {pass}")).stdout;
+    let function = text
+        .split("\nfn ")
+        .find(|function| function.starts_with("@\"p.subject\""))
+        .unwrap();
+    let (mut lines, mut is_cold) = (Vec::new(), false);
+    for line in function.lines().skip(1).take_while(|line| *line != "}") {
+        is_cold = if line.starts_with('b') {
+            line.contains("cold")
+        } else {
+            is_cold
+        };
+        lines.extend((!is_cold).then(|| line.to_string()));
+    }
+    lines
+}
+
+/// `pass` is the one that changes how many instructions have `word` in them.
+#[track_caller]
+fn changes(pass: &str, word: &str, (before, after): (usize, usize), source: &str) {
+    let names = Outcome::of(command(osier()).args(["build", "--last-pass", "?"])).stderr;
+    let names: Vec<&str> = names
+        .lines()
+        .next()
+        .unwrap()
+        .split('`')
+        .skip(3)
+        .step_by(2)
+        .collect();
+    let previous = names[names.iter().position(|name| *name == pass).unwrap() - 1];
+    let count = |pass: &str| {
+        optimised(source, pass)
+            .iter()
+            .filter(|line| line.contains(word))
+            .count()
+    };
+    assert_eq!(
+        (count(previous), count(pass)),
+        (before, after),
+        "{}",
+        optimised(source, pass).join("\n")
+    );
+}
+
+#[test]
+fn an_iterator_chain_vanishes() {
+    let source = "fn subject(all: &[int], k: int) -> int { all.iter().zip(1..).map(|(x, i)| *x ^ i).filter(|x| *x > k).count() }";
+    let lines = optimised(source, "sink");
+    assert!(lines.iter().any(|line| line.contains("load")));
+    assert!(
+        !lines
+            .iter()
+            .any(|line| line.contains("call") || line.contains("slot")),
+        "{lines:#?}"
+    );
+}
+
+#[test]
+fn a_load_is_forwarded_past_what_a_unique_reference_cannot_be() {
+    changes(
+        "number",
+        "load",
+        (2, 1),
+        "fn subject(a: &int, b: &mut int) -> int { let x = *a; *b = 1; x ^ *a +% 1 }",
+    );
+    let shared = "use std.cell.Cell;
+        fn subject(a: &Cell[int], b: &Cell[int]) -> int { let x = a.get(); b.set(1); x ^ a.get() }";
+    assert_eq!(
+        optimised(shared, "sink")
+            .iter()
+            .filter(|line| line.contains("load"))
+            .count(),
+        2
+    );
+}
+
+#[test]
+fn a_load_is_forwarded_past_a_call_that_writes_elsewhere() {
+    changes(
+        "number",
+        "load",
+        (2, 1),
+        "@cold fn bump(x: &mut int) { *x +%= 1; }
+        fn subject(a: &int, b: &mut int) -> int { let x = *a; bump(b); x *% *a }",
+    );
+}
+
+#[test]
+fn a_pure_call_is_made_once() {
+    changes(
+        "number",
+        "call",
+        (2, 1),
+        "@cold fn cube(x: int) -> int { x * x * x }
+        fn subject(x: int) -> int { cube(x) *% cube(x) }",
+    );
+}
+
+#[test]
+fn shifts_become_a_rotation() {
+    let source = "fn subject(x: u32, n: int) -> u32 { x.rotate_left(n) ^ (x << 7 | x >> 25) }";
+    assert_eq!(
+        optimised(source, "sink")
+            .iter()
+            .filter(|line| line.contains("rotate"))
+            .count(),
+        2
+    );
+}
+
+#[test]
+fn a_known_object_is_called_directly() {
+    let source = "trait Shape { fn sides(&self) -> int; }
+        impl Shape for u8 { fn sides(&self) -> int { 3 } }
+        fn count(shape: &dyn Shape) -> int { shape.sides() }
+        fn subject(x: u8) -> int { count(&x) }";
+    assert!(
+        !optimised(source, "sink")
+            .iter()
+            .any(|line| line.contains("call"))
+    );
+}
+
+#[test]
+fn ranges_remove_checks() {
+    changes(
+        "ranges",
+        "bounds",
+        (2, 0),
+        "fn subject(a: &[int]) -> int {
+        let mut x = 0; for i in 1..a.len() { x ^= a[i] & a[i - 1]; } x }",
+    );
+    changes("ranges", "bounds", (1, 0), "fn subject(a: &[int], key: int) -> int {
+        let (mut low, mut high) = (0, a.len());
+        while low < high { let middle = (low + high) / 2; if a[middle] < key { low = middle + 1; } else { high = middle; } }
+        low }");
+}
+
+#[test]
+fn a_short_loop_is_unrolled_and_its_array_split() {
+    changes(
+        "unroll-known",
+        "slot",
+        (1, 0),
+        "fn subject(x: int) -> int {
+        let mut powers = [1; 3]; for i in 1..3 { powers[i] = powers[i - 1] *% x; } powers[2] }",
+    );
+}
+
+#[test]
+fn a_field_stays_in_a_register_through_a_loop() {
+    let source = "struct Walk { at: int, step: int }
+        fn subject(walk: &mut Walk, n: int) { for _ in 0..n { walk.at = walk.at *% walk.step ^ 1; } }";
+    let lines = optimised(source, "loop-memory");
+    let last_load = lines
+        .iter()
+        .rposition(|line| line.contains("load"))
+        .unwrap();
+    assert!(
+        last_load < lines.iter().position(|line| line.contains("jump")).unwrap(),
+        "{lines:#?}"
+    );
+}
+
+#[test]
+fn a_second_version_has_no_checks() {
+    changes(
+        "versions",
+        "bounds",
+        (2, 0),
+        "fn subject(a: &mut [int], b: &[int], k: int, n: int) {
+        for i in (0..n).rev() { a[i + k] ^= b[2 * i]; } }",
+    );
+}
+
+#[test]
+fn a_fixed_branch_leaves_its_loop() {
+    changes(
+        "unswitch",
+        " lt ",
+        (1, 2),
+        "fn subject(a: &mut [int], is_up: bool) { for x in a { if is_up { *x +%= 1; } else { *x = 0; } } }",
+    );
+}
+
+#[test]
+fn branches_become_choices_and_tables() {
+    changes(
+        "select",
+        "branch",
+        (1, 0),
+        "fn subject(x: int, n: int) -> int { if x > 3 { n + 1 } else { n } }",
+    );
+    changes(
+        "range-tests",
+        "branch",
+        (2, 1),
+        "fn subject(x: u8, out: &mut u8) { if x >= 48 && x <= 57 { *out = x; } }",
+    );
+    changes(
+        "tables",
+        "switch",
+        (1, 0),
+        "fn subject(x: u8) -> int { match x { 0 => 5, 1 => 9, 2 => 4, 4 => 7, _ => 1 } }",
+    );
+}
+
+#[test]
+fn a_product_in_an_address_becomes_a_sum() {
+    let source = "fn subject(a: &[(int, int, int)]) -> int { let mut x = 0; for each in a { x = x *% 3 ^ each.1; } x }";
+    changes("strength", "const 24", (1, 0), source);
+    changes("unroll-tiny", "load", (1, 5), source);
+}
+
+#[test]
+fn an_overwritten_store_goes() {
+    changes(
+        "dead-stores",
+        "store",
+        (3, 2),
+        "fn subject(a: &mut (int, int), x: int) { a.0 = 1; a.1 = x; a.0 = x; }",
+    );
+}
+
+const EXPLAINED: &str = "\
+fn mixed(mut x: u64) -> u64 {
+    ROUNDS
+    x
+}
+
+fn main() {
+    let (mut bytes, table, mut sum): (Vec[u8], Vec[u64], u64) = ([1; 999], [2; 99], 0);
+    for byte in &mut bytes { *byte +%= 3; }
+    for byte in &bytes { sum ^= mixed(table[*byte]); }
+    println(f\"{mixed(sum)}\");
+}
+";
+
+fn explained(marks: &str, options: &str) -> String {
+    let (folder, round) = (scratch(), "x = (x ^ x >> 9) *% 77 +% 5; ");
+    fs::write(
+        folder.path().join("p.osr"),
+        format!("{marks}{}", EXPLAINED.replace("ROUNDS", &round.repeat(50))),
+    )
+    .unwrap();
+    compiler(folder.path(), &format!("build p.osr --explain{options}")).stderr
+}
+
+#[test]
+fn explanations_give_places_and_reasons() {
+    let text = explained("", "");
+    for expected in [
+        "p.osr:8:17: vectorised [map] in `p.main`: 16 rounds at a time\n",
+        "p.osr:9:33: not inlined [too-large] in `p.main`: `p.mixed`, of size 200\n  = add `@inline`; it was tried, and calls in loops go from 1 to 0",
+        "p.osr:9:39: check stays [depends-on-data] in `p.main`: bounds check\n",
+        "not vectorised [call]",
+    ] {
+        assert!(text.contains(expected), "{expected}\n{text}");
+    }
+    assert!(!explained("@inline ", "").contains("`p.mixed`"));
+    assert_eq!(text, explained("", " --jobs 1"));
+}
+
+#[test]
+fn explanations_come_as_json_too() {
+    let text = explained("", " --message-format json");
+    let notes: Vec<serde_json::Value> = text
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    assert!(notes.iter().any(|note| note["line"] == 9
+        && note["reason"] == "too-large"
+        && note["trial"].is_string()));
+}
+
+#[test]
+fn explaining_changes_no_byte() {
+    let folder = scratch();
+    let build = |option: &str| {
+        let (source, program) = (
+            root().join("xtask/programs/tuned/paths.osr"),
+            folder.path().join("program"),
+        );
+        succeed(
+            command(osier())
+                .arg("build")
+                .arg(source)
+                .args([option, "-o"])
+                .arg(&program),
+        );
+        fs::read(program).unwrap()
+    };
+    assert!(build("--release") == build("--explain"));
+}
+
+#[test]
+fn every_pass_and_reason_is_documented() {
+    let manual = fs::read_to_string(root().join("docs/optimiser.md")).unwrap();
+    let word = regex_lite::Regex::new(r#"(?:Pass\(|Ok\(|Err\(|return |\{ )"([a-z-]+)""#).unwrap();
+    let mut count = 0;
+    for file in ["passes", "inline", "remarks"] {
+        let source = fs::read_to_string(root().join(format!("selfhost/opt/{file}.osr"))).unwrap();
+        for found in word.captures_iter(&source) {
+            assert!(
+                manual.contains(&format!("`{}`", &found[1])),
+                "{}",
+                &found[1]
+            );
+            count += 1;
+        }
+    }
+    assert!(count > 40);
+}
