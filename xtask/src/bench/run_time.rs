@@ -1,92 +1,153 @@
-//! Times the programs of `xtask/programs`, built each way, against the same programs in C.
+//! Times the programs of `xtask/programs`, built each way, against the same programs in C and Rust.
 
 use super::Bench;
 use anyhow::{Result, ensure};
 use osier_bootstrap::process::measure;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const GROUPS: [(&str, &str); 2] = [
     ("tuned", "that the optimiser was tuned on"),
     ("untuned", "that were written afterwards"),
 ];
+const RUNS: usize = 7;
+
+struct Way {
+    name: &'static str,
+    /// The compiler and its options. `osier` is the one being timed.
+    words: &'static str,
+    extension: &'static str,
+}
+
+/// The first is what the others are divided by, and the last is not a build.
+const WAYS: [Way; 5] = [
+    Way {
+        name: "gcc -O2",
+        words: "gcc -O2",
+        extension: "c",
+    },
+    Way {
+        name: "release",
+        words: "osier build --release",
+        extension: "osr",
+    },
+    Way {
+        name: "rustc -O",
+        words: "rustc -O -C overflow-checks=on --edition 2024",
+        extension: "rs",
+    },
+    Way {
+        name: "development",
+        words: "osier build",
+        extension: "osr",
+    },
+    Way {
+        name: "interpreted",
+        words: "osier interpret --release",
+        extension: "osr",
+    },
+];
 
 pub fn run(bench: &Bench, programs: &Path, with_interpreter: bool) -> Result<()> {
-    let ways = &["release", "development", "interpreted"][..2 + usize::from(with_interpreter)];
+    let ways = &WAYS[..WAYS.len() - usize::from(!with_interpreter)];
     for (folder, description) in GROUPS {
         println!("\nRun time over gcc -O2's, on the programs {description}");
-        print_row("", "gcc -O2", ways.iter());
-        let mut sources = programs
-            .join(folder)
-            .read_dir()?
-            .map(|entry| Ok(entry?.path()))
-            .collect::<Result<Vec<_>>>()?;
-        sources.retain(|source| source.extension() == Some("osr".as_ref()));
-        sources.sort();
+        print_row("", ways.iter().map(|way| way.name.into()));
+        let sources = sources_in(&programs.join(folder))?;
         let mut products = vec![1.0; ways.len()];
         for source in &sources {
-            let (seconds, ratios) = compare(bench, source, ways)?;
-            products
-                .iter_mut()
-                .zip(&ratios)
-                .for_each(|(product, ratio)| *product *= ratio);
+            let seconds = time_each_way(bench, source, ways)?;
+            let ratios: Vec<f64> = seconds.iter().map(|own| own / seconds[0]).collect();
+            for (product, ratio) in products.iter_mut().zip(&ratios) {
+                *product *= ratio;
+            }
             let name = source.file_stem().unwrap_or_default().to_string_lossy();
-            print_row(
-                &name,
-                &format!("{:.0} ms", seconds * 1e3),
-                ratios.iter().map(|ratio| format!("{ratio:.2}")),
-            );
+            print_ratios(&name, format!("{:.0} ms", seconds[0] * 1e3), &ratios);
         }
-        let means = products
-            .iter()
-            .map(|product: &f64| format!("{:.2}", product.powf(1.0 / sources.len() as f64)));
-        print_row("geometric mean", "", means);
+        let root = |product: &f64| product.powf(1.0 / sources.len() as f64);
+        let means: Vec<f64> = products.iter().map(root).collect();
+        print_ratios("geometric mean", String::new(), &means);
     }
     Ok(())
 }
 
-fn print_row(name: &str, base: &str, cells: impl Iterator<Item = impl std::fmt::Display>) {
-    println!(
-        "  {name:<16} {base:>9}{}",
-        cells.map(|cell| format!(" {cell:>12}")).collect::<String>()
-    );
+fn sources_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut sources = Vec::new();
+    for entry in folder.read_dir()? {
+        sources.push(entry?.path());
+    }
+    sources.retain(|source| source.extension() == Some("osr".as_ref()));
+    sources.sort();
+    Ok(sources)
 }
 
-/// The seconds that the C takes, and each way's time over that.
-fn compare(bench: &Bench, source: &Path, ways: &[&str]) -> Result<(f64, Vec<f64>)> {
-    let program = bench.path("program");
-    measure(
-        Command::new(bench.tool("gcc")?)
-            .arg("-O2")
-            .arg(source.with_extension("c"))
-            .args(["-lm", "-o"])
-            .arg(&program),
-    )?;
-    let base = bench.time(&mut Command::new(&program), 5)?;
-    let mut ratios = Vec::new();
-    for &way in ways {
-        let mut osier = Command::new(&bench.osier);
-        let own = if way == "interpreted" {
-            bench.time(osier.arg("interpret").arg(source), 1)?
-        } else {
-            measure(
-                osier
-                    .arg("build")
-                    .arg(source)
-                    .args((way == "release").then_some("--release"))
-                    .arg("-o")
-                    .arg(&program),
-            )?;
-            bench.time(&mut Command::new(&program), 5)?
-        };
-        ensure!(
-            own.stdout == base.stdout,
-            "{} ({way}) prints {:?}, and its C prints {:?}",
-            source.display(),
-            own.stdout,
-            base.stdout
-        );
-        ratios.push(own.wall.as_secs_f64() / base.wall.as_secs_f64());
+fn print_ratios(name: &str, base: String, ratios: &[f64]) {
+    let others = ratios[1..].iter().map(|ratio| format!("{ratio:.2}"));
+    print_row(name, std::iter::once(base).chain(others));
+}
+
+fn print_row(name: &str, cells: impl Iterator<Item = String>) {
+    let cells: String = cells.map(|cell| format!(" {cell:>12}")).collect();
+    println!("  {name:<16}{cells}");
+}
+
+impl Way {
+    fn interprets(&self) -> bool {
+        self.words.contains("interpret")
     }
-    Ok((base.wall.as_secs_f64(), ratios))
+
+    /// Builds the program, if this way does, and gives the command that runs it.
+    fn prepare(&self, bench: &Bench, source: &Path) -> Result<Command> {
+        let (tool, options) = self.words.split_once(' ').unwrap_or_default();
+        let mut command = Command::new(if tool == "osier" {
+            bench.osier.clone()
+        } else {
+            bench.tool(tool)?
+        });
+        command
+            .args(options.split(' '))
+            .arg(source.with_extension(self.extension));
+        if self.interprets() {
+            return Ok(command);
+        }
+        let program = bench.path(self.name);
+        measure(
+            command
+                .args((tool == "gcc").then_some("-lm"))
+                .arg("-o")
+                .arg(&program),
+        )?;
+        Ok(Command::new(program))
+    }
+}
+
+/// The median seconds of each way. They take turns, so that a slow spell falls on all alike.
+fn time_each_way(bench: &Bench, source: &Path, ways: &[Way]) -> Result<Vec<f64>> {
+    let mut commands = Vec::new();
+    for way in ways {
+        commands.push(way.prepare(bench, source)?);
+    }
+    let (mut times, mut expected) = (vec![Vec::new(); ways.len()], None);
+    for round in 0..RUNS {
+        for ((way, command), times) in ways.iter().zip(&mut commands).zip(&mut times) {
+            if way.interprets() && round > 0 {
+                continue;
+            }
+            let run = measure(command)?;
+            let expected = expected.get_or_insert_with(|| run.stdout.clone());
+            ensure!(
+                run.stdout == *expected,
+                "{} ({}) prints {:?}, and its C prints {expected:?}",
+                source.display(),
+                way.name,
+                run.stdout
+            );
+            times.push(run.wall);
+        }
+    }
+    let median = |times: &mut Vec<std::time::Duration>| {
+        times.sort();
+        times[times.len() / 2].as_secs_f64()
+    };
+    Ok(times.iter_mut().map(median).collect())
 }
