@@ -1,6 +1,7 @@
 //! `cargo xtask`: the command line of the bootstrap library.
 
 mod bench;
+mod fuzz;
 mod instructions;
 mod tasks;
 mod workloads;
@@ -22,6 +23,8 @@ enum Task {
     Memory(tasks::Memory),
     /// Hold the compiler's instruction counts to the budgets in bootstrap/instructions.toml
     Instructions(instructions::Options),
+    /// Give mutated input to everything that reads input
+    Fuzz(fuzz::Options),
     /// Time builds beside tcc and gcc, and the built programs beside gcc -O2's
     Bench(bench::Options),
     /// Package the current commit into target/dist
@@ -34,6 +37,7 @@ fn run(task: Task, root: &Path) -> Result<()> {
         Task::Verify(task) => task.run(root),
         Task::Memory(task) => task.run(root),
         Task::Instructions(options) => instructions::run(root, options),
+        Task::Fuzz(options) => fuzz::run(root, options),
         Task::Bench(options) => bench::run(root, options),
         Task::Dist(task) => task.run(root),
     }
