@@ -11,8 +11,9 @@ use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::time::Instant;
 
 /// The imports that the shim and this table both bind.
-pub const IMPORTS: &str = "allocate reallocate release copy fill compare exit backtrace argument read \
-    write close is_terminal rename remove read_link process_id open status list clock hash_seed";
+pub const IMPORTS: &str = "allocate allocate_zeroed reallocate release copy fill compare exit \
+    backtrace argument read write close is_terminal rename remove read_link process_id open \
+    status list clock hash_seed";
 
 /// The program's arguments, and when it started.
 pub struct Host(pub Vec<OsString>, pub Instant);
@@ -43,6 +44,7 @@ impl Host {
         let give = |text: &[u8]| bytes(args.len() - 2).write(text).map(|_| text.len() as u64);
         match import {
             "allocate" => return Ok(alloc::alloc(layout(0)) as u64),
+            "allocate_zeroed" => return Ok(alloc::alloc_zeroed(layout(0)) as u64),
             "reallocate" => {
                 return Ok(alloc::realloc(pointer(0), layout(1), size()) as u64);
             }

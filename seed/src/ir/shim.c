@@ -84,6 +84,7 @@ static W give(const char *text, W buffer, W capacity) {
   return length;
 }
 static W host_allocate(W size) { return (W)malloc(size); }
+static W host_allocate_zeroed(W size) { return (W)calloc(size, 1); }
 static W host_reallocate(W block, W size, W wanted) { (void)size; return (W)realloc((void *)block, wanted); }
 static W host_release(W block, W size) { (void)size; free((void *)block); return 0; }
 static W host_copy(W to, W from, W size) { if (size) memmove((void *)to, (void *)from, size); return 0; }

@@ -59,6 +59,7 @@ impl Body<'_> {
             ("size_of", _) => self.number(INT, self.world.layout(ty).size),
             ("align_of", _) => self.number(INT, self.world.layout(ty).align),
             ("needs_drop", _) => self.number(BOOL, self.world.needs_drop(ty).into()),
+            ("has_vectors" | "equal_bytes", _) => self.number(result, 0),
             ("is_owned", _) => self.number(BOOL, self.is_owned(ty, &mut Vec::new()).into()),
             ("type_name", _) => self.text(text(&ty.to_string()).as_bytes(), TEXT),
             ("target", _) => self.text(text(&format!("{ARCH}-{OS}")).as_bytes(), TEXT),
