@@ -50,6 +50,11 @@ const SELF_HOSTED: &[Route] = &[
     },
 ];
 
+const CHECKED: Route = Route {
+    name: "check-memory",
+    way: Way::Own(|case, _| awaiting_arguments(osier_on("interpret --check-memory", &case.main))),
+};
+
 const AARCH64: &[Route] = &[
     Route {
         name: "aarch64-development",
@@ -129,7 +134,10 @@ impl Route {
     }
 
     pub fn all_for(case: &Case) -> impl Iterator<Item = Route> {
-        Route::all(case.is_core()).filter(|route| !case.says(&format!("// SKIP {}: ", route.name)))
+        let tests_std = matches!(case.name.split('/').nth(1), Some("std" | "async"));
+        Route::all(case.is_core())
+            .chain(tests_std.then_some(CHECKED))
+            .filter(|route| !case.says(&format!("// SKIP {}: ", route.name)))
     }
 
     /// Whether the route refuses the program for what it is known to lack.

@@ -1,5 +1,6 @@
 //! How programs end, what they do with their streams, and the conformance data in `../shared`.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::Read;
@@ -45,6 +46,65 @@ fn the_test_blocks_of_std_pass() {
             .current_dir(root())
             .args(["test", "stdlib", "--std", "stdlib"]),
     );
+}
+
+/// Each `test` block of a copy of `std` becomes a function, which one program calls.
+#[test]
+fn the_test_blocks_of_std_misuse_no_memory() {
+    let folder = scratch();
+    let std = folder.path().join("stdlib");
+    succeed(command("cp").arg("-r").arg(root().join("stdlib")).arg(&std));
+    let (mut modules, mut calls) = (BTreeSet::new(), Vec::new());
+    let files = succeed(command("grep").args(["-rl", "^test \""]).current_dir(&std));
+    for file in files.lines() {
+        let module = file.split(['/', '.']).next().unwrap();
+        let mut text = String::new();
+        for line in fs::read_to_string(std.join(file)).unwrap().lines() {
+            if line.starts_with("test \"") {
+                text += &format!("pub fn test_{}() {{\n", calls.len());
+                calls.push(format!("{module}.test_{}();", calls.len()));
+            } else {
+                text += &format!("{line}\n");
+            }
+        }
+        fs::write(std.join(file), text).unwrap();
+        modules.insert(format!("use std.{module};\n"));
+    }
+    let main = format!(
+        "{}fn main() {{ {} }}",
+        String::from_iter(modules),
+        calls.concat()
+    );
+    fs::write(folder.path().join("main.osr"), main).unwrap();
+    let words = ["interpret", "main.osr", "--check-memory", "--std", "stdlib"];
+    succeed(command(osier()).current_dir(&folder).args(words));
+}
+
+#[test]
+fn a_named_pipe_is_not_opened_to_be_listed() {
+    let folder = scratch();
+    let pipe = folder.path().join("pipe");
+    succeed(command("mkfifo").arg(&pipe));
+    let stderr = Outcome::of(task("list").arg(&pipe)).expect_status(1).stderr;
+    assert!(stderr.contains("not a folder"), "{stderr}");
+}
+
+#[test]
+fn a_server_passes_on_neither_its_files_nor_its_raised_limit() {
+    let mut shell = command("sh");
+    shell.args(["-c", "ulimit -Sn 200 && exec \"$0\" listen-and-run"]);
+    succeed(shell.arg(&*TASKS));
+}
+
+#[test]
+fn a_new_thread_may_use_every_processor() {
+    succeed(&mut task("count-processors"));
+}
+
+#[test]
+fn zeros_that_are_never_touched_take_no_memory() {
+    let kilobytes: u64 = succeed(&mut task("sparse")).trim().parse().unwrap();
+    assert!(kilobytes < 100_000, "{kilobytes}");
 }
 
 #[test]
