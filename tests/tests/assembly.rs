@@ -1,4 +1,5 @@
-//! `osier emit asm` shows the instructions that `osier build` writes, as objdump reads them.
+//! `osier emit asm` shows the instructions that `osier build` writes, as objdump reads them;
+//! and release code has the shapes that docs/architecture.md promises.
 
 use osier_tests::{command, is_installed, osier, root, scratch, succeed};
 use pretty_assertions::assert_eq;
@@ -152,4 +153,58 @@ fn source_lines_stand_above_their_code() {
         ];
         assert!(order.map(find).is_sorted(), "{body}");
     }
+}
+
+/// The release code of the function `subject`, with one space between words.
+fn release_code(subject: &str, call: &str) -> Vec<String> {
+    let folder = scratch();
+    let source = format!(
+        "use std.env;\n@cold\nfn slow(n: int) -> int {{ println(f\"{{n}}\"); n }}\n@cold\n{subject}\n\
+         fn main() {{ for n in 0..env.args().len() {{ slow({call} + {call}); }} }}\n"
+    );
+    fs::write(folder.path().join("main.osr"), source).unwrap();
+    let words = ["emit", "asm", "main.osr", "--release", "--check-allocation"];
+    let text = succeed(command(osier()).args(words).current_dir(&folder));
+    let body = text.split_once("main.subject:\n").unwrap().1;
+    let lines = body.lines().take_while(|line| !line.is_empty());
+    let lines = lines.filter(|line| !line.starts_with(';'));
+    let words = lines.map(|line| line.split_whitespace().skip(1).collect::<Vec<_>>());
+    words.map(|words| words.join(" ")).collect()
+}
+
+/// The instructions before the first `ret`.
+fn usual_path(code: &[String]) -> String {
+    code[..code.iter().position(|line| line == "ret").unwrap()].join("; ")
+}
+
+#[test]
+fn a_path_with_no_call_makes_no_frame() {
+    let subject = "fn subject(n: int) -> int { if n > 9 { slow(n) + slow(n) + n } else { n + 1 } }";
+    let code = release_code(subject, "subject(n)");
+    assert!(!usual_path(&code).contains("push"), "{code:#?}");
+    assert!(code.contains(&"push rbp".to_string()), "{code:#?}");
+}
+
+#[test]
+fn a_rare_call_spills_only_on_its_own_path() {
+    let subject = "fn subject(n: int) -> int {
+        let (mut a, mut b, mut c, mut d, mut e, mut f, mut g) = (n, n ^ 1, n ^ 2, n ^ 3, n ^ 4, 5, 6);
+        while a != 0 {
+            if b == 77 { slow(c); }
+            (a, b, c, d) = (a *% 3 ^ g, b *% a, c *% b, d *% c);
+            (e, f, g) = (e *% d, f *% e, g *% f);
+        }
+        b ^ c ^ d ^ e ^ f ^ g
+    }";
+    let code = release_code(subject, "subject(n)");
+    assert!(!usual_path(&code).contains("[rbp"), "{code:#?}");
+    assert!(code.iter().any(|line| line.contains("[rbp")), "{code:#?}");
+}
+
+#[test]
+fn an_element_is_updated_in_place_and_a_constant_divides_by_multiplying() {
+    let subject = "fn subject(counts: &mut [int], n: int) -> int { counts[n] += 1; n / 7 }";
+    let path = usual_path(&release_code(subject, "subject(&mut [n; 9], n)"));
+    assert!(path.contains("*8], 0x1; jo "), "{path}");
+    assert!(path.contains("mul") && !path.contains("div"), "{path}");
 }
