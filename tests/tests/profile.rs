@@ -107,7 +107,10 @@ fn the_program_is_the_same_for_any_jobs() {
 fn what_cannot_be_counted_is_refused() {
     let tree = folder_with("counted.osr");
     tree.prints(".", "lower a.osr -o a.ir");
-    for (words, why) in [("a.osr --target wasm32-wasi", "native")] {
+    for (words, why) in [
+        ("a.ir", "needs the source"),
+        ("a.osr --target wasm32-wasi", "native"),
+    ] {
         let outcome = tree.osier(".", &format!("build {words} --profile-blocks"));
         assert!(outcome.expect_status(2).stderr.contains(why));
     }
