@@ -360,10 +360,7 @@ fn valgrind_and_perf_name_functions_and_lines() {
                        --callgrind-out-file=costs ./program 10000 2>&1";
             assert_eq!(bench.tree.shell(".", run).lines().count(), 1);
             let costs = bench.tree.read("costs");
-            let own = costs
-                .split_once("\nfn=busy.churn\n")
-                .expect(&costs)
-                .1;
+            let own = costs.split_once("\nfn=busy.churn\n").expect(&costs).1;
             let rows = own.lines().map_while(|row| row.split_once(' '));
             let hottest = rows
                 .max_by_key(|row| row.1.parse::<u64>().unwrap())
