@@ -66,7 +66,7 @@ pub fn edit(bench: &Bench, input: &[u8]) -> Result<Verdict> {
     let mut command = bench.capped(&bench.osier, "lsp");
     command.stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut server = command
-        .stderr(File::create(bench.file("errors"))?)
+        .stderr(File::create(bench.fresh("errors"))?)
         .spawn()?;
     let (mut requests, replies) = (server.stdin.take(), server.stdout.take());
     // A server that has died is judged by its status.
@@ -109,7 +109,7 @@ pub fn send(bench: &Bench, input: &[u8]) -> Result<Verdict> {
             frame(line.replace("FOLDER", &folder))
         };
     }
-    fs::write(bench.file("session"), session)?;
+    fs::write(bench.fresh("session"), session)?;
     let mut command = bench.capped(&bench.osier, "lsp");
     let output = command.stdin(File::open(bench.file("session"))?).output()?;
     Ok(match output.status.code() {

@@ -12,12 +12,15 @@ use mutate::Sample;
 use samples::Corpus::{self, Http, Programs, Written};
 use std::collections::BTreeSet;
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 use ways::Way::{self, Driver, Osier};
 use ways::{Bench, Verdict};
 
 const BATCH: usize = 1000;
+const NEW_SAMPLE_ONE_IN: usize = 7;
+const SAMPLE_LENGTHS: Range<usize> = 60..10_000;
 const SHRINKING_TRIES: usize = 1500;
 
 struct Reader {
@@ -67,8 +70,8 @@ const CORE: Corpus = Programs(&["tests/run/core", "tests/panic/core"]);
 
 #[rustfmt::skip]
 const READERS: &[Reader] = &[
-    reader("json",     230_000, Written("json"),     Driver("json")),
-    reader("toml",     230_000, Written("toml"),     Driver("toml")),
+    reader("json",     220_000, Written("json"),     Driver("json")),
+    reader("toml",     220_000, Written("toml"),     Driver("toml")),
     reader("regex",    150_000, Written("regex"),    Driver("regex")),
     reader("request",   10_000, Http("request"),     Driver("request")),
     reader("response",  10_000, Http("response"),    Driver("response")),
@@ -76,13 +79,13 @@ const READERS: &[Reader] = &[
     reader("lock",      10_000, Written("lock"),     Driver("lock")),
     reader("elf",      100_000, Corpus::Objects,     Driver("elf")).then(30, LINKING),
     reader("format",    60_000, ALL_SOURCE,          Driver("format")),
-    reader("source",    90_000, TESTS,               Driver("source")).then(3, STAGES),
+    reader("source",   100_000, TESTS,               Driver("source")).then(5, STAGES),
     reader("pieces",    10_000, TESTS,               Driver("pieces")),
-    reader("ir",        80_000, Corpus::Ir,          Driver("ir")).then(6, STAGES),
-    reader("selfhost",     500, Corpus::Compiler,    Way::Compiler),
-    reader("seed",       1_500, CORE,                Way::Seed("emit c input -o output --std stdlib")),
-    reader("document",   1_500, TESTS,               Way::Document),
-    reader("messages",   1_500, Written("messages"), Way::Messages),
+    reader("ir",        90_000, Corpus::Ir,          Driver("ir")).then(12, STAGES),
+    reader("selfhost",     400, Corpus::Compiler,    Way::Compiler),
+    reader("seed",         600, CORE,                Way::Seed("emit c input -o output --std stdlib")),
+    reader("document",   2_000, TESTS,               Way::Document),
+    reader("messages",   2_000, Written("messages"), Way::Messages),
 ];
 
 #[derive(clap::Args)]
@@ -198,12 +201,19 @@ impl Campaign {
     fn feed(&mut self, reader: &Reader, count: usize, seed: u64, total: &mut Tally) -> Result<()> {
         let (start, mut random) = (Instant::now(), Rng::with_seed(seed));
         let texts = reader.corpus.load(&self.bench, &mut random)?;
-        let samples: Vec<Sample> = texts.into_iter().map(Sample::new).collect();
+        let mut samples: Vec<Sample> = texts.into_iter().map(Sample::new).collect();
+        let originals = samples.len();
         let (mut first, mut later, (one_in, ways)) =
             (Tally::default(), Tally::default(), reader.onward);
         while first.inputs < count {
             let mutate = |_| {
-                let [sample, other] = [(); 2].map(|()| &samples[random.usize(..samples.len())]);
+                let among = if random.bool() {
+                    originals
+                } else {
+                    samples.len()
+                };
+                let [sample, other] =
+                    [among, originals].map(|among| &samples[random.usize(..among)]);
                 match reader.corpus {
                     Corpus::Objects => sample.mutate_binary(&mut random),
                     _ => sample.mutate_text(other, &mut random),
@@ -212,8 +222,15 @@ impl Campaign {
             let inputs: Vec<Vec<u8>> = (first.inputs..count).take(BATCH).map(mutate).collect();
             for (input, verdict) in inputs.iter().zip(self.bench.run_all(reader.way, &inputs)?) {
                 self.judge(reader, reader.way, input, &verdict, &mut first)?;
-                if verdict == Verdict::Accepted && !ways.is_empty() && first.accepted % one_in == 0
+                if verdict != Verdict::Accepted {
+                    continue;
+                }
+                // Changes pile up in those that become samples.
+                if first.accepted % NEW_SAMPLE_ONE_IN == 0 && SAMPLE_LENGTHS.contains(&input.len())
                 {
+                    samples.extend(Some(Sample::new(&input[..])).filter(Sample::has_tokens));
+                }
+                if !ways.is_empty() && first.accepted % one_in == 0 {
                     let way = ways[later.inputs % ways.len()];
                     self.judge(reader, way, input, &self.bench.run(way, input)?, &mut later)?;
                 }

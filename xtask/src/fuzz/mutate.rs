@@ -23,9 +23,13 @@ const ALIKE: &[&str] = &[
     "int bool char str String () ! Self",
     "add sub mul div rem and or xor shl shr",
     "eq ne lt le gt ge",
-    "+ - * / % & | ^ << >> +% < <= == != && ||",
+    "+ - * / % & | ^ << >> +%",
+    "< <= > >= ==",
+    "+= -= *= /= %= ^= <<=",
+    "true false",
     "break continue return",
 ];
+const GROUPS_OF_TYPES: usize = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -76,6 +80,10 @@ impl Sample {
         Sample { bytes, tokens }
     }
 
+    pub fn has_tokens(&self) -> bool {
+        !self.tokens.is_empty()
+    }
+
     fn text(&self, token: usize) -> &[u8] {
         &self.bytes[self.tokens[token].1.clone()]
     }
@@ -111,6 +119,49 @@ impl Sample {
         found.unwrap_or(token)
     }
 
+    /// The type, if the token is where the IR defines a value.
+    fn defined_type(&self, token: usize) -> Option<&[u8]> {
+        let is_value = self.tokens[token].0 == Kind::Marked(b'%') && token + 2 < self.tokens.len();
+        (is_value && self.text(token + 2) == b"=").then(|| self.text(token + 1))
+    }
+
+    /// Has the next operand of the IR be an earlier value of the same type.
+    fn swap_operand(&self, token: usize, random: &mut Rng) -> Option<(Range<usize>, Vec<u8>)> {
+        let is_read = |at: &usize| {
+            self.tokens[*at].0 == Kind::Marked(b'%') && self.defined_type(*at).is_none()
+        };
+        let operand = (token..self.tokens.len()).take(30).find(is_read)?;
+        let earlier = (0..operand).rev().take_while(|at| self.text(*at) != b"fn");
+        let values = earlier.filter_map(|at| Some((self.text(at), self.defined_type(at)?)));
+        let (name, ty) = values.clone().find(|value| value.0 == self.text(operand))?;
+        let alike = values
+            .filter(|value| value.1 == ty && value.0 != name)
+            .skip(1);
+        let (other, _) = alike.take(1 << random.usize(..4)).last()?;
+        Some((self.tokens[operand].1.clone(), other.to_vec()))
+    }
+
+    /// A change that is likely to be accepted.
+    fn gentle_edit(&self, random: &mut Rng) -> (Range<usize>, Vec<u8>) {
+        let token = random.usize(..self.tokens.len());
+        let swapped = random.bool().then(|| self.swap_operand(token, random));
+        swapped.flatten().unwrap_or_else(|| match random.bool() {
+            true => self.swap_alike(token, random),
+            false => self.swap_number(token, random),
+        })
+    }
+
+    fn swap_number(&self, token: usize, random: &mut Rng) -> (Range<usize>, Vec<u8>) {
+        let number = self.near(token, Kind::Number, random);
+        let small = random.u8(..10).to_string().into();
+        let value = if random.bool() {
+            small
+        } else {
+            word_of(NUMBERS, random)
+        };
+        (self.tokens[number].1.clone(), value)
+    }
+
     /// A range of the sample, and what takes its place.
     fn edit(&self, other: &Sample, random: &mut Rng) -> (Range<usize>, Vec<u8>) {
         let token = random.usize(..self.tokens.len());
@@ -125,10 +176,7 @@ impl Sample {
         match random.usize(..32) {
             0..6 => (range, self.text(near).to_vec()),
             6..10 => (self.phrase(token), own(self.phrase(near))),
-            10..13 => {
-                let number = self.near(token, Kind::Number, random);
-                (self.tokens[number].1.clone(), word_of(NUMBERS, random))
-            }
+            10..13 => self.swap_number(token, random),
             13..16 => self.swap_alike(token, random),
             16..18 => (self.line(token), Vec::new()),
             18..20 => (line_start(), own(self.line(near))),
@@ -158,20 +206,40 @@ impl Sample {
 
     /// Changes the next token that is in a group.
     fn swap_alike(&self, token: usize, random: &mut Rng) -> (Range<usize>, Vec<u8>) {
-        for next in (token..self.tokens.len()).take(6) {
+        let first_group = if random.usize(..4) == 0 {
+            0
+        } else {
+            GROUPS_OF_TYPES
+        };
+        for next in (token..self.tokens.len()).take(40) {
             let text = self.text(next);
+            if matches!(
+                self.tokens[next].0,
+                Kind::Number | Kind::Marked(_) | Kind::Other
+            ) {
+                continue;
+            }
             let has = |group: &&&str| group.as_bytes().split(|b| *b == b' ').any(|w| w == text);
-            if let Some(group) = ALIKE.iter().find(has) {
+            // Types are so common that they would crowd out the rest.
+            if let Some(group) = ALIKE[first_group..].iter().find(has) {
                 return (self.tokens[next].1.clone(), word_of(group, random));
             }
         }
-        (self.tokens[token].1.clone(), b"()".to_vec())
+        self.swap_number(token, random)
     }
 
     /// `other` lends its tokens.
     pub fn mutate_text(&self, other: &Sample, random: &mut Rng) -> Vec<u8> {
         let count = [1, 1, 1, 1, 2, 2, 3, 6][random.usize(..8)];
-        let mut edits: Vec<_> = (0..count).map(|_| self.edit(other, random)).collect();
+        let is_gentle = random.usize(..3) == 0;
+        let edit = |_| {
+            if is_gentle {
+                self.gentle_edit(random)
+            } else {
+                self.edit(other, random)
+            }
+        };
+        let mut edits: Vec<_> = (0..count).map(edit).collect();
         edits.sort_by_key(|(range, _)| range.start);
         let (mut input, mut at) = (Vec::with_capacity(self.bytes.len()), 0);
         for (range, replacement) in edits {

@@ -128,6 +128,12 @@ impl Bench {
         self.folder().join(name)
     }
 
+    /// Some file systems wait for the disk when a file is written over.
+    pub fn fresh(&self, name: &str) -> PathBuf {
+        fs::remove_file(self.file(name)).ok();
+        self.file(name)
+    }
+
     pub fn capped(&self, program: &Path, line: &str) -> Command {
         let mut command = Command::new(program);
         command.args(line.split(' ')).current_dir(self.folder());
@@ -171,7 +177,7 @@ impl Bench {
 
     pub fn run(&self, way: Way, input: &[u8]) -> Result<Verdict> {
         let on_file = |program: &Path, line: &str| {
-            fs::write(self.file("input"), input)?;
+            fs::write(self.fresh("input"), input)?;
             Ok(Verdict::of(&self.capped(program, line).output()?))
         };
         match way {
@@ -191,13 +197,15 @@ impl Bench {
             batch.extend_from_slice(format!("{}\n", input.len()).as_bytes());
             batch.extend_from_slice(input);
         }
-        fs::write(self.file("batch"), batch)?;
+        fs::write(self.fresh("batch"), batch)?;
         let mut command = self.capped(&self.file("driver"), reader);
         command
             .current_dir(self.file("driven"))
             .stdin(File::open(self.file("batch"))?);
         // A pipe would wake this process for each mark.
-        let output = command.stdout(File::create(self.file("marks"))?).output()?;
+        let output = command
+            .stdout(File::create(self.fresh("marks"))?)
+            .output()?;
         let verdict = |mark| {
             if mark == b'+' {
                 Verdict::Accepted
@@ -227,7 +235,7 @@ impl Bench {
         if let Some((folder, _)) = name.rsplit_once('/') {
             entry = "entry.osr";
             let import = format!("use {};\nfn main() {{}}\n", folder.replace('/', "."));
-            fs::write(self.file("selfhost/entry.osr"), import)?;
+            fs::write(self.fresh("selfhost/entry.osr"), import)?;
         }
         let original = fs::read(&file)?;
         fs::write(&file, input)?;
