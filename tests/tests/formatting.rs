@@ -132,3 +132,53 @@ fn a_link_to_a_folder_is_not_followed() {
     }
     format(folder.path(), &["--check"]).expect_status(0);
 }
+
+/// Each space is between two tokens, and each two tokens have one.
+const SPACED: &str = "use std . { fs , io as i } ; @ derive ( Eq , Ord ) pub struct P [ T : Eq ] { pub x : T , } \
+    enum E { A ( int ) , B { y : ( ) } } impl [ T ] S for P [ T ] where T : Eq { type U = & mut [ u8 ; 2 ] ; \
+    fn f ( & self , g : fn ( ) -> ! ) -> int from self uses io requires 1 < 2 { \
+    let ( a , ) = ( - 1 , ) else { return 0 ; } ; 'l : for b in 0 .. 2 { if ! a && b is ( 1 | 2 ) { break 'l ; } else { } } \
+    match a { A ( _ ) if b => | c , d | c + d , B { .. } => { } _ => [ e for e in P { x : 1 , .. p } ] , } \
+    a . b ( ) ? . c ( || 1 ) . d [ 0 ] as int } } test \"t\" { assert a == f\"{b}\" , \"m\" ; }";
+
+#[test]
+fn a_comment_between_any_two_tokens_is_kept_and_settles() {
+    let folder = scratch();
+    let mut files = Vec::new();
+    for (at, _) in SPACED
+        .match_indices(' ')
+        .chain([(0, ""), (SPACED.len(), "")])
+    {
+        for comment in [
+            " /* kept */ ",
+            " // kept\n",
+            "\n\n// kept\n\n",
+            "\n/* kept */ ",
+            " /* kept */\n",
+        ] {
+            let file = folder.path().join(format!("{}.osr", files.len()));
+            fs::write(&file, [&SPACED[..at], comment, &SPACED[at..]].concat()).unwrap();
+            files.push(file);
+        }
+    }
+    let file = folder.path().join("end.osr");
+    fs::write(&file, "fn f() {}\n// kept").unwrap();
+    format(folder.path(), &[]).expect_status(0);
+    assert_eq!(fs::read_to_string(file).unwrap(), "fn f() {}\n// kept\n");
+    let once = Vec::from_iter(files.iter().map(|file| fs::read_to_string(file).unwrap()));
+    format(folder.path(), &[]).expect_status(0);
+    for (file, once) in files.iter().zip(once) {
+        assert_eq!(once.matches(" kept").count(), 1, "{once}");
+        assert_eq!(fs::read_to_string(file).unwrap(), once);
+    }
+}
+
+#[test]
+fn rare_sequences_of_tokens_are_left_as_they_are() {
+    let folder = scratch();
+    let file = folder.path().join("a.osr");
+    let text =
+        "const A: ! = & &b;\nconst B: int =\n    /* why */ 1;\nconst C: bool = a is (| B);\n";
+    fs::write(&file, text).unwrap();
+    format(&file, &["--check"]).expect_status(0);
+}
