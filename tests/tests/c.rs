@@ -478,3 +478,12 @@ fn the_sqlite_example() {
     assert_eq!(sql("select shout(a), b from t"), "É|1\nNULL|2\n");
     folder.refuse("./sqlite trees.db nonsense", "syntax error");
 }
+
+#[test]
+fn a_header_compiles_whatever_the_names_are() {
+    let Some(folder) = Folder::new() else { return };
+    folder.run("osier emit obj awkward_names.osr");
+    folder.run("gcc -fsyntax-only -Wall -Werror -include errno.h -include stdio.h awkward_names.h");
+    let source = folder.outcome("osier build awkward_names.osr --link shapes_user.c");
+    assert!(source.expect_status(1).stderr.contains("cc -c"));
+}
