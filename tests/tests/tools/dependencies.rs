@@ -344,3 +344,47 @@ fn a_failed_add_changes_nothing() {
             .refuses("app", &[error]);
     }
 }
+
+#[test]
+fn a_lock_cannot_pair_one_commit_with_the_files_of_another() {
+    let tree = with_app(AT_V1);
+    let first = publish(&tree, 1);
+    tree.prints("app", "run");
+    let lock = tree.read("app/osier.lock");
+    let second = publish(&tree, 2);
+    tree.write("app/osier.lock", &lock.replace(&first, &second))
+        .refuses("app", &[&second, "but osier.lock says"]);
+}
+
+#[test]
+fn the_last_pin_goes_with_its_dependency() {
+    let tree = with_app(AT_V1);
+    publish(&tree, 1);
+    tree.prints("app", "check");
+    tree.package("app", "")
+        .write("app/src/main.osr", "fn main() {}\n");
+    tree.osier("app", "check --locked").expect_status(1);
+    tree.prints("app", "check");
+    assert!(!tree.read("app/osier.lock").contains("[[package]]"));
+}
+
+#[test]
+fn no_command_replaces_a_lock_unused_source_or_a_read_only_file() {
+    let tree = with_app(AT_V1);
+    publish(&tree, 1);
+    tree.write("app/src/spare.osr", "fn  spare() {}\n")
+        .prints("app", "check");
+    tree.shell("app", "chmod a-w src/spare.osr osier.toml");
+    for (words, file) in [
+        ("build -o osier.lock", "osier.lock"),
+        ("build -o src/spare.osr", "src/spare.osr"),
+        ("emit c -o src/spare.osr", "src/spare.osr"),
+        ("fmt src/spare.osr", "src/spare.osr"),
+        ("add other --path ../lib", "osier.toml"),
+    ] {
+        let before = tree.read(&format!("app/{file}"));
+        let errors = tree.osier("app", words).expect_status(1).stderr;
+        assert!(errors.contains(file), "{errors}");
+        assert_eq!(tree.read(&format!("app/{file}")), before);
+    }
+}
