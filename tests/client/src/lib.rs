@@ -102,6 +102,13 @@ impl Editor {
         editor
     }
 
+    /// The id of the process that answers, of which `server` is the parent.
+    pub fn worker(&self) -> String {
+        let id = self.server.id();
+        let children = std::fs::read_to_string(format!("/proc/{id}/task/{id}/children"));
+        children.expect("a list of children").trim().to_string()
+    }
+
     /// Of a file in the folder, unless it is a URI already.
     pub fn uri(&self, file: &str) -> String {
         if file.contains(':') {

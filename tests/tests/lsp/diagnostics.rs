@@ -169,3 +169,55 @@ fn each_fix_gives_a_program_with_no_diagnostics() {
         assert_eq!(messages(&mut editor, "a.osr"), "", "{text}");
     }
 }
+
+/// Each edit is made to a program that has been checked, and is then taken back.
+#[test]
+fn an_edit_inside_a_body_gives_what_a_whole_check_does() {
+    let text = "use std.mem.{self, take};\n\
+        fn helper(n: int) -> int { n }\n\
+        fn edited(given: int, spare: int) -> int { let mut a = 1; mem.swap(&mut a, &mut 2); take(&mut a) + helper(given) }\n\
+        fn later(flag: bool) -> int uses nothing { let idle = 1; if flag { edited(1, 2) } else { 0 } }\n\
+        fn main() { later(true); }\n";
+    let (mut typing, _folder) = editing(&[]);
+    let (mut fresh, _other) = editing(&[]);
+    let file = "untitled:1";
+    typing.open(file, text);
+    let before = typing.diagnostics(file);
+    assert_eq!(before.len(), 2, "{before:?}");
+    for (old, new) in [
+        ("let mut a", "\n\nlet b = 2; let mut a"),
+        ("= 1; mem", "= spare; mem"),
+        ("helper(given)", "helper(0)"),
+        ("helper(given)", "given"),
+        ("take(&mut a)", "mem.take(&mut a)"),
+        ("let mut a", "println(\"x\"); let mut a"),
+        ("let mut a", "let a"),
+        ("let mut a", "\n\nlater(1, 2); let mut a"),
+        ("let mut a", "absent(other); let mut a"),
+        ("let mut a", "let let mut a"),
+        ("let mut a", "{ let mut a"),
+        ("let mut a", "1 } fn more(given: int) -> int { let mut a"),
+        ("let mut a", "fn inner() {} let mut a"),
+        ("let mut a", "// let mut a"),
+        ("let mut a", "\" let mut a"),
+    ] {
+        replace(&mut typing, file, old, new);
+        fresh.open(file, typing.text(file));
+        assert_eq!(typing.diagnostics(file), fresh.diagnostics(file), "{new}");
+        let length = typing.text(file).len();
+        typing.edit(file, 0..length, text);
+        assert_eq!(typing.diagnostics(file), before, "{new}");
+        fresh.close(file);
+        fresh.request("workspace/symbol", json!({"query": "absent"}));
+    }
+}
+
+#[test]
+fn a_change_on_the_disk_that_no_one_reports_is_seen_at_the_next_edit() {
+    let (mut editor, folder) = editing(&[MAIN]);
+    editor.diagnostics(MAIN);
+    let renamed = stored(COINS).replace("fn euros", "fn dollars");
+    fs::write(folder.path().join(COINS), renamed).unwrap();
+    replace(&mut editor, MAIN, "width = 8", "width = 9");
+    assert!(messages(&mut editor, MAIN).contains("cannot find `euros`"));
+}

@@ -154,3 +154,28 @@ fn formatting_gives_what_fmt_does_wherever_the_text_differs() {
         );
     }
 }
+
+#[test]
+fn the_session_outlives_the_process_that_answers() {
+    let (mut editor, _folder) = editing(&[MAIN]);
+    for (old, new) in [
+        ("width = 8", "width = 8u8"),
+        ("8u8", "'é'.len_utf8() as u8"),
+    ] {
+        replace(&mut editor, MAIN, old, new);
+        editor.diagnostics(MAIN);
+        let kill = format!("kill -KILL {}", editor.worker());
+        succeed(command("sh").args(["-c", &kill]));
+        let question = editor.at(MAIN, "let $width");
+        let answer = editor
+            .try_request("textDocument/hover", question.clone())
+            .unwrap_or_else(|error| {
+                assert_eq!(error["code"], -32603);
+                editor.request("textDocument/hover", question)
+            });
+        assert!(answer.to_string().contains("width: u8"), "{answer}");
+    }
+    editor.request("shutdown", json!(null));
+    editor.notify("exit", json!(null));
+    assert_eq!(editor.server.wait().unwrap().code(), Some(0));
+}

@@ -216,3 +216,13 @@ fn a_template_is_known_by_its_instances() {
         0
     );
 }
+
+#[test]
+fn names_that_the_language_supplies_have_a_hover() {
+    let (mut editor, _folder) = editing(&[]);
+    let text = "fn size(all: [u8; 2]) -> int ensures result > 1 { all.len() }\nfn main() { size([1, 2]); }";
+    editor.open(MAIN, text);
+    assert!(hover(&mut editor, "$result").contains("result: int"));
+    assert!(hover(&mut editor, "all.$len").contains("fn len(&self) -> int"));
+    assert_eq!(editor.ask("references", MAIN, "$result"), json!(null));
+}

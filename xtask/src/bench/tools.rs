@@ -121,6 +121,7 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
     let [
         mut checks,
         mut edits,
+        mut calls,
         mut hovers,
         mut functions,
         mut definitions,
@@ -134,16 +135,23 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
         timed(&mut checks, || {
             measure(Command::new(&bench.osier).arg("check").arg(package))
         })?;
-        let statement = "let typed = 1;";
-        let warnings = timed(&mut edits, || {
-            editor.edit(file, start..start, statement);
-            editor.diagnostics(file)
-        });
-        ensure!(
-            warnings.len() == 1,
-            "an unused variable in {file} gave {warnings:?}"
-        );
-        let mut length = statement.len();
+        let mut length = 0;
+        // A new call bears on the rest of the program, and so does its removal.
+        for (times, statement) in [
+            (&mut edits, "let typed = 1;"),
+            (&mut calls, "let typed = 1u64.reverse_bits();"),
+        ] {
+            settle(&mut editor, file);
+            let warnings = timed(times, || {
+                editor.edit(file, start..start + length, statement);
+                editor.diagnostics(file)
+            });
+            ensure!(
+                warnings.len() == 1 && warnings[0]["code"] == "W0901",
+                "an unused variable in {file} gave {warnings:?}"
+            );
+            length = statement.len();
+        }
         for (times, question, typed, cursor) in [
             (&mut functions, "hover", "   ", site.function()),
             (&mut hovers, "hover", " ", site.member() + 1),
@@ -186,6 +194,7 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
     println!("{:<22}{check:>7.1} ms", "osier check");
     for (name, times, floor) in [
         ("diagnostics", &mut edits, 1.0),
+        ("the same, a call added", &mut calls, 1.0),
         ("hover on a member", &mut hovers, 0.1),
         ("hover on a function", &mut functions, 0.1),
         ("definition", &mut definitions, 0.1),
@@ -202,15 +211,16 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
     Ok(())
 }
 
+/// Of the server and its supervisor.
 fn resident_megabytes(editor: &Editor) -> Result<f64> {
-    let status = fs::read_to_string(format!("/proc/{}/status", editor.server.id()))?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
-    Ok(line
-        .context("no VmRSS")?
-        .trim_end_matches("kB")
-        .trim()
-        .parse::<f64>()?
-        / 1024.0)
+    let mut kilobytes = 0.0;
+    for process in [editor.server.id().to_string(), editor.worker()] {
+        let status = fs::read_to_string(format!("/proc/{process}/status"))?;
+        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
+        let number = line.context("no VmRSS")?.trim_end_matches("kB");
+        kilobytes += number.trim().parse::<f64>()?;
+    }
+    Ok(kilobytes / 1024.0)
 }
 
 /// Statements with new names are typed a word at a time. Each edit is asked about, and is checked to
