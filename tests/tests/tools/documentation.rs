@@ -215,3 +215,19 @@ fn a_wrong_example_fails_at_its_own_line() {
         );
     }
 }
+
+#[test]
+fn a_page_does_not_grow_with_the_number_of_modules() {
+    let page_among = |modules: usize| {
+        let tree = Tree::new();
+        tree.package("wide", "");
+        for index in 0..modules {
+            tree.write(&format!("wide/src/m{index}.osr"), "pub fn f() {}\n");
+        }
+        tree.prints("wide", "doc");
+        let last = format!("module.wide.m{}.html", modules - 1);
+        assert!(tree.read("wide/target/doc/index.html").contains(&last));
+        tree.read("wide/target/doc/module.wide.m0.html")
+    };
+    assert_eq!(page_among(110), page_among(120));
+}
