@@ -1,6 +1,6 @@
 //! Finds the programs, and reads what their comments ask for.
 
-use osier_tests::root;
+use osier_tests::{files_under, marked_lines, root};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,19 +15,19 @@ pub struct Case {
     whole: PathBuf,
 }
 
-/// The source files under `path`, in order. A folder that `is_whole` stands in for its files.
-fn walk(path: &Path, is_whole: fn(&Path) -> bool) -> Vec<PathBuf> {
-    if is_whole(path) || path.extension().is_some_and(|extension| extension == "osr") {
-        return vec![path.to_owned()];
-    }
-    if !path.is_dir() {
-        return Vec::new();
-    }
-    let entries = fs::read_dir(path).expect("a readable folder");
-    let paths: BTreeSet<_> = entries
-        .map(|entry| entry.expect("an entry").path())
-        .collect();
-    paths.iter().flat_map(|path| walk(path, is_whole)).collect()
+/// The programs under `path`, in order. A folder with a `main.osr` stands in for its files.
+fn programs_under(path: &Path) -> BTreeSet<PathBuf> {
+    let program_of = |file: PathBuf| {
+        let folders = file.ancestors().take_while(|folder| *folder != path);
+        let whole = folders
+            .filter(|folder| folder.join("main.osr").exists())
+            .last();
+        whole.unwrap_or(&file).to_owned()
+    };
+    files_under(path, "osr")
+        .into_iter()
+        .map(program_of)
+        .collect()
 }
 
 fn read(path: &Path) -> String {
@@ -42,7 +42,7 @@ impl Case {
 
     pub fn all_under(folder: &str) -> impl Iterator<Item = Case> {
         let tests = root().join("tests");
-        let programs = walk(&tests.join(folder), |path| path.join("main.osr").exists());
+        let programs = programs_under(&tests.join(folder));
         programs.into_iter().map(move |whole| {
             let name = whole.strip_prefix(&tests).expect("found under it");
             Case {
@@ -76,13 +76,9 @@ impl Case {
     /// Each line that holds `marker`, as `FILE_NAME:LINE`.
     pub fn marked(&self, marker: &str) -> BTreeSet<String> {
         let mut found = BTreeSet::new();
-        for file in walk(&self.whole, |_| false) {
-            let name = file.file_name().expect("a file").display();
-            for (line, number) in read(&file).lines().zip(1..) {
-                if line.contains(marker) {
-                    found.insert(format!("{name}:{number}"));
-                }
-            }
+        for file in files_under(&self.whole, "osr") {
+            let name = file.file_name().expect("a file").to_string_lossy();
+            found.extend(marked_lines(&name, &read(&file), marker));
         }
         assert!(!found.is_empty(), "no line is marked `{marker}`");
         found

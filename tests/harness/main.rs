@@ -12,7 +12,6 @@ use libtest_mimic::{Arguments, Trial};
 use osier_tests::{Outcome, command, osier};
 use pretty_assertions::assert_eq;
 use routes::Route;
-use std::collections::BTreeSet;
 use std::fs;
 use std::sync::Arc;
 
@@ -25,7 +24,7 @@ fn prints_its_output(case: &Case, route: Route) {
 
 fn panics_where_marked(case: &Case, route: Route) {
     let outcome = route.run(case).expect_status(101);
-    let named = reported_lines(&outcome.stderr, "panic");
+    let named = outcome.reported_lines("panic");
     assert_eq!(case.marked("// PANIC"), named, "{}", outcome.stderr);
     if let Ok(expected) = fs::read_to_string(case.beside("out")) {
         assert_eq!(expected, outcome.stdout);
@@ -37,28 +36,13 @@ fn check(case: &Case) -> Outcome {
 }
 
 fn is_rejected_where_marked(case: &Case) {
-    let errors = check(case).expect_status(1).stderr;
-    let named = reported_lines(&errors, "error");
-    assert_eq!(case.marked("// ERROR"), named, "{errors}");
+    let outcome = check(case).expect_status(1);
+    let named = outcome.reported_lines("error");
+    assert_eq!(case.marked("// ERROR"), named, "{}", outcome.stderr);
 }
 
 fn is_accepted(case: &Case) {
     check(case).expect_status(0);
-}
-
-/// The first position, as `FILE_NAME:LINE`, of each report that opens with `heading`.
-fn reported_lines(stderr: &str, heading: &str) -> BTreeSet<String> {
-    let (mut found, mut is_awaited) = (BTreeSet::new(), false);
-    for line in stderr.lines() {
-        is_awaited |= line.starts_with(heading);
-        if let Some(position) = line.trim_start().strip_prefix("--> ")
-            && std::mem::take(&mut is_awaited)
-        {
-            let (path_and_line, _column) = position.rsplit_once(':').expect("a column");
-            found.extend(path_and_line.rsplit('/').next().map(str::to_owned));
-        }
-    }
-    found
 }
 
 fn plain_trial(name: String, test: impl FnOnce() + Send + 'static) -> Trial {

@@ -370,8 +370,8 @@ pub fn routes_agree(seed: u64) {
         );
         let behaviour = (
             outcome.status,
-            outcome.stdout,
-            crate::reported_lines(&outcome.stderr, "panic"),
+            outcome.stdout.clone(),
+            outcome.reported_lines("panic"),
         );
         let (name, expected) = first.get_or_insert_with(|| (route.name, behaviour.clone()));
         assert_eq!(

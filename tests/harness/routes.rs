@@ -2,7 +2,7 @@
 
 use crate::case::Case;
 use osier_tests::stages::{Stage, Variant};
-use osier_tests::{Outcome, aarch64, command, osier, root, scratch, seed, succeed};
+use osier_tests::{Outcome, aarch64, command, osier, scratch, seed_on, succeed};
 use pretty_assertions::assert_eq;
 use std::fs;
 use std::path::Path;
@@ -71,18 +71,18 @@ const SEED: &[Route] = &[
         name: "seed-c",
         way: Way::Own(|case, folder| {
             let cc = std::env::var_os("CC").unwrap_or("cc".into());
-            built(seed_on("build", case).arg("--cc").arg(cc), folder)
+            built(seed_on("build", &case.main).arg("--cc").arg(cc), folder)
         }),
     },
     Route {
         name: "seed-interpreter",
-        way: Way::Own(|case, _| awaiting_arguments(seed_on("interpret", case))),
+        way: Way::Own(|case, _| awaiting_arguments(seed_on("interpret", &case.main))),
     },
     Route {
         name: "seed-ir",
         way: Way::Own(|case, folder| {
             let saved = folder.join("program.ir");
-            succeed(seed_on("emit ir", case).arg("-o").arg(&saved));
+            succeed(seed_on("emit ir", &case.main).arg("-o").arg(&saved));
             built(&mut osier_on("build", &saved), folder)
         }),
     },
@@ -92,13 +92,6 @@ fn osier_on(words: &str, file: &Path) -> Command {
     let mut osier = command(osier());
     osier.args(words.split(' ')).arg(file);
     osier
-}
-
-fn seed_on(words: &str, case: &Case) -> Command {
-    let mut seed = command(seed());
-    seed.args(words.split(' ')).arg(&case.main);
-    seed.arg("--std").arg(root().join("stdlib"));
-    seed
 }
 
 fn awaiting_arguments(mut interpreter: Command) -> Command {

@@ -6,7 +6,9 @@ mod tree;
 
 pub use tree::Tree;
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
@@ -48,12 +50,60 @@ pub fn scratch() -> tempfile::TempDir {
     tempfile::tempdir().expect("a temporary folder")
 }
 
+/// A [`scratch`] folder that holds these files, each a path and its text.
+pub fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = scratch();
+    for (name, text) in files {
+        write_within(folder.path(), name, text);
+    }
+    folder
+}
+
+fn write_within(folder: &Path, name: &str, text: &str) {
+    let path = folder.join(name);
+    fs::create_dir_all(path.parent().expect("a folder")).expect("the folder is made");
+    fs::write(path, text).expect("the file is written");
+}
+
+/// The files at or beneath `path` that have the extension, in order.
+pub fn files_under(path: &Path, extension: &str) -> BTreeSet<PathBuf> {
+    if !path.is_dir() {
+        let is_wanted = path.extension().is_some_and(|own| own == extension);
+        return BTreeSet::from_iter(is_wanted.then(|| path.to_owned()));
+    }
+    let entries = fs::read_dir(path).expect("a readable folder");
+    entries
+        .flat_map(|entry| files_under(&entry.expect("an entry").path(), extension))
+        .collect()
+}
+
 /// A command with no input, which ends with status 124 if it hangs. It leaves the user's cache alone.
 pub fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new("timeout");
     command.arg("300").arg(program).stdin(Stdio::null());
     command.env("OSIER_CACHE", root().join("target/test-cache"));
     command
+}
+
+/// The compiler, to be run in a folder with these words.
+pub fn compiler(folder: impl AsRef<Path>, words: &str) -> Command {
+    let mut compiler = command(osier());
+    compiler.args(words.split(' ')).current_dir(folder);
+    compiler
+}
+
+/// Runs [`compiler`].
+#[track_caller]
+pub fn osier_in(folder: impl AsRef<Path>, words: &str) -> Outcome {
+    Outcome::of(&mut compiler(folder, words))
+}
+
+/// The seed, to be run with these words on a file and the repository's `std`.
+pub fn seed_on(words: &str, file: &Path) -> Command {
+    let mut seed = command(seed());
+    seed.args(words.split(' ')).arg(file);
+    seed.arg("--std").arg(root().join("stdlib"));
+    seed
 }
 
 /// How a command ended.
@@ -87,6 +137,32 @@ impl Outcome {
         );
         self
     }
+
+    /// The first position, as `FILE_NAME:LINE`, of each report that opens with `heading`.
+    pub fn reported_lines(&self, heading: &str) -> BTreeSet<String> {
+        let (mut found, mut is_awaited) = (BTreeSet::new(), false);
+        for line in self.stderr.lines() {
+            is_awaited |= line.starts_with(heading);
+            if let Some(position) = line.trim_start().strip_prefix("--> ")
+                && std::mem::take(&mut is_awaited)
+            {
+                let (path_and_line, _column) = position.rsplit_once(':').expect("a column");
+                found.extend(path_and_line.rsplit('/').next().map(str::to_owned));
+            }
+        }
+        found
+    }
+}
+
+/// Each line of a file's text that holds `marker`, as [`Outcome::reported_lines`] would name it.
+pub fn marked_lines(file_name: &str, text: &str, marker: &str) -> BTreeSet<String> {
+    let marked = text
+        .lines()
+        .zip(1..)
+        .filter(|(line, _)| line.contains(marker));
+    marked
+        .map(|(_, number)| format!("{file_name}:{number}"))
+        .collect()
 }
 
 /// Runs a command that must succeed, and gives its standard output.

@@ -1,6 +1,6 @@
 //! A folder of files and packages, and `osier` run inside it.
 
-use crate::{Outcome, command, osier, scratch};
+use crate::{Outcome, command, osier, scratch, write_within};
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -28,9 +28,7 @@ impl Tree {
     }
 
     pub fn write(&self, path: &str, text: &str) -> &Tree {
-        let path = self.path(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
+        write_within(self.0.path(), path, text);
         self
     }
 

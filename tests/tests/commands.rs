@@ -1,19 +1,8 @@
 //! `osier test`, builds from saved IR, and the options that every command takes.
 
-use osier_tests::{Outcome, command, osier, root, scratch, succeed};
+use osier_tests::{command, folder_with, osier, osier_in, root, scratch, succeed};
 use pretty_assertions::assert_eq;
 use std::fs;
-use std::path::Path;
-
-fn osier_in(folder: &Path, words: &str) -> Outcome {
-    Outcome::of(command(osier()).args(words.split(' ')).current_dir(folder))
-}
-
-fn with_file(name: &str, text: &str) -> tempfile::TempDir {
-    let folder = scratch();
-    fs::write(folder.path().join(name), text).unwrap();
-    folder
-}
 
 const TESTS: &str = r#"
 test "passes" { println("hidden"); assert 1 + 1 == 2; }
@@ -24,7 +13,7 @@ test "passes too" {}
 
 #[test]
 fn one_panic_or_hang_fails_one_test() {
-    let folder = with_file("sums.osr", TESTS);
+    let folder = folder_with(&[("sums.osr", TESTS)]);
     let outcome = osier_in(folder.path(), "test sums.osr --timeout 3 --jobs 3");
     let report = outcome.expect_status(1).stdout;
     let verdicts = "test sums: passes ... ok\ntest sums: fails ... FAILED\n\
@@ -47,7 +36,7 @@ fn one_panic_or_hang_fails_one_test() {
 fn running_tests_have_no_file_for_an_interrupt_to_leave() {
     let source = "use std.{env, fs};\n\
                   test \"looks\" { assert fs.read_dir(&env.temp_dir()).unwrap().len() == 0; }";
-    let (folder, temporary) = (with_file("looks.osr", source), scratch());
+    let (folder, temporary) = (folder_with(&[("looks.osr", source)]), scratch());
     let report = succeed(
         command(osier())
             .args(["test", "looks.osr"])
@@ -59,7 +48,7 @@ fn running_tests_have_no_file_for_an_interrupt_to_leave() {
 
 #[test]
 fn a_filter_chooses_tests_by_name() {
-    let folder = with_file("sums.osr", TESTS);
+    let folder = folder_with(&[("sums.osr", TESTS)]);
     let report = osier_in(folder.path(), "test sums.osr passes").expect_status(0);
     assert!(
         report
@@ -104,7 +93,7 @@ fn saved_ir_alone_builds_the_same_program() {
 fn a_fault_in_saved_ir_keeps_its_output_and_its_position() {
     let text =
         "fn deep(n: int) -> int { deep(n + 1) + 1 }\nfn main() { println(\"before\"); deep(0); }";
-    let folder = with_file("deep.osr", text);
+    let folder = folder_with(&[("deep.osr", text)]);
     osier_in(folder.path(), "lower deep.osr -o deep.ir").expect_status(0);
     let outcome = osier_in(folder.path(), "run deep.ir").expect_status(101);
     assert_eq!(outcome.stdout, "before\n");
@@ -113,7 +102,7 @@ fn a_fault_in_saved_ir_keeps_its_output_and_its_position() {
 
 #[test]
 fn an_unknown_import_is_named() {
-    let folder = with_file("a.osr", "fn main() { println(\"a\"); }");
+    let folder = folder_with(&[("a.osr", "fn main() { println(\"a\"); }")]);
     let saved = osier_in(folder.path(), "lower a.osr").stdout;
     fs::write(
         folder.path().join("a.ir"),
@@ -128,7 +117,7 @@ fn an_unknown_import_is_named() {
 
 #[test]
 fn json_has_one_diagnostic_a_line_and_warnings_do_not_fail() {
-    let folder = with_file("a.osr", "use std.fs;\nfn main() { let unused = 1; }");
+    let folder = folder_with(&[("a.osr", "use std.fs;\nfn main() { let unused = 1; }")]);
     let outcome = osier_in(folder.path(), "check a.osr --message-format=json").expect_status(0);
     assert_eq!(outcome.stderr.lines().count(), 2);
     for line in outcome.stderr.lines() {

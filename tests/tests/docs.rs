@@ -5,10 +5,10 @@
 //! `osier file=NAME` is another file of the next example, and `osier fragment` is not compiled.
 //! The tutorial has blocks to save, labelled `save=PATH`, and `console` blocks to type.
 
-use osier_tests::{Outcome, Tree, command, is_installed, osier, root, scratch};
+use osier_tests::{Outcome, Tree, folder_with, is_installed, marked_lines, osier_in, root};
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 struct Block {
     line: usize,
@@ -69,24 +69,6 @@ fn examples(blocks: &[Block]) -> Vec<Example<'_>> {
     found
 }
 
-/// The line of `main.osr` that each report opening with `heading` points to first.
-fn reported_lines(stderr: &str, heading: &str) -> BTreeSet<usize> {
-    let position = |report: &str| {
-        report
-            .split_once("main.osr:")?
-            .1
-            .split(':')
-            .next()?
-            .parse()
-            .ok()
-    };
-    format!("\n{stderr}")
-        .split(&format!("\n{heading}"))
-        .skip(1)
-        .filter_map(position)
-        .collect()
-}
-
 fn require(holds: bool, complaint: &str, outcome: &Outcome) -> Result<(), String> {
     let Outcome {
         status,
@@ -101,50 +83,28 @@ fn require(holds: bool, complaint: &str, outcome: &Outcome) -> Result<(), String
 }
 
 impl Example<'_> {
-    fn marked(&self, marker: &str) -> BTreeSet<usize> {
-        let lines = self.source.lines().zip(1..);
-        lines
-            .filter(|(text, _)| text.contains(marker))
-            .map(|(_, line)| line)
-            .collect()
+    fn marked(&self, marker: &str) -> BTreeSet<String> {
+        marked_lines("main.osr", self.source, marker)
     }
 
     fn has_main(&self) -> bool {
         self.source.contains("fn main(")
     }
 
-    fn write_to(&self, folder: &Path) {
-        let main = format!(
-            "{}{}",
-            self.source,
-            if self.has_main() {
-                ""
-            } else {
-                "fn main() {}\n"
-            }
-        );
-        for (name, text) in self.other_files.iter().chain([&("main.osr", &*main)]) {
-            let path = folder.join(name);
-            fs::create_dir_all(path.parent().expect("a folder")).expect("the folder is made");
-            fs::write(path, text).expect("the file is written");
-        }
-    }
-
     fn verify(&self) -> Result<(), String> {
-        let folder = scratch();
-        self.write_to(folder.path());
-        let osier = |verb: &str| {
-            Outcome::of(
-                command(osier())
-                    .args([verb, "main.osr"])
-                    .current_dir(&folder),
-            )
+        let ending = if self.has_main() {
+            ""
+        } else {
+            "fn main() {}\n"
         };
+        let main = format!("{}{ending}", self.source);
+        let folder = folder_with(&[&self.other_files[..], &[("main.osr", &main)]].concat());
+        let osier = |verb: &str| osier_in(&folder, &format!("{verb} main.osr"));
 
         let errors = self.marked("// ERROR");
         let checked = osier("check");
         let as_marked = checked.status == Some(i32::from(!errors.is_empty()))
-            && reported_lines(&checked.stderr, "error") == errors;
+            && checked.reported_lines("error") == errors;
         require(as_marked, "the errors are not those marked", &checked)?;
         if !errors.is_empty() {
             return Ok(());
@@ -156,7 +116,7 @@ impl Example<'_> {
         let panics = self.marked("// PANIC");
         let ran = osier("run");
         let as_marked = ran.status == Some(if panics.is_empty() { 0 } else { 101 })
-            && reported_lines(&ran.stderr, "panic") == panics;
+            && ran.reported_lines("panic") == panics;
         require(as_marked, "it does not end as marked", &ran)?;
         require(
             self.output.is_none_or(|output| output == ran.stdout),

@@ -1,31 +1,25 @@
 //! The interpreter and what is built on it: the tower, memory checking, the debugger and the REPL.
 
-use osier_tests::{Outcome, command, is_installed, osier, root, scratch, succeed};
+use osier_tests::{
+    Outcome, command, compiler, folder_with, is_installed, osier, root, scratch, succeed,
+};
 use pretty_assertions::assert_eq;
 use std::fs::{self, File};
 use std::io::{Read, Write};
-use std::path::Path;
-use std::process::{Command, Stdio};
-
-fn osier_in(folder: &Path, words: &str) -> Command {
-    let mut osier = command(osier());
-    osier.args(words.split(' ')).current_dir(folder);
-    osier
-}
+use std::process::Stdio;
 
 fn run_source(source: &str, words: &str) -> Outcome {
-    let folder = scratch();
-    fs::write(folder.path().join("case.osr"), source).unwrap();
-    Outcome::of(osier_in(folder.path(), words).arg("case.osr"))
+    let folder = folder_with(&[("case.osr", source)]);
+    Outcome::of(compiler(&folder, words).arg("case.osr"))
 }
 
 #[test]
 fn the_compiler_runs_in_its_own_interpreter() {
     let folder = scratch();
-    let run = |words| succeed(&mut osier_in(folder.path(), words));
+    let run = |words| succeed(&mut compiler(folder.path(), words));
     let hello = r#"fn main() { println(f"hello, {6 * 7}"); }"#;
     fs::write(folder.path().join("hello.osr"), hello).unwrap();
-    succeed(osier_in(folder.path(), "lower -o osier.ir").arg(root().join("selfhost/main.osr")));
+    succeed(compiler(folder.path(), "lower -o osier.ir").arg(root().join("selfhost/main.osr")));
     run("lower hello.osr -o hello.ir");
     assert_eq!(
         run("interpret osier.ir -- interpret hello.ir"),
@@ -60,7 +54,7 @@ fn misuse_of_memory_is_stopped_with_its_places() {
     for entry in fs::read_dir(&folder).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
         let source = fs::read_to_string(folder.join(&name)).unwrap();
-        let outcome = Outcome::of(osier_in(&folder, "interpret --check-memory").arg(&name));
+        let outcome = Outcome::of(compiler(&folder, "interpret --check-memory").arg(&name));
         let report = outcome.expect_status(101).stderr;
         let mut wanted = vec![source.lines().next().unwrap()[3..].to_string()];
         for (line, text) in (1..).zip(source.lines()) {
@@ -114,7 +108,7 @@ fn sound_programs_pass_the_memory_check_and_run_optimised() {
         let expected = fs::read_to_string(program.with_extension("out")).unwrap();
         for words in ["interpret --check-memory", "interpret --release"] {
             let folder = scratch();
-            let outcome = Outcome::of(osier_in(folder.path(), words).arg(&program));
+            let outcome = Outcome::of(compiler(folder.path(), words).arg(&program));
             assert_eq!(outcome.expect_status(0).stdout, expected, "{program:?}");
         }
     }
@@ -124,7 +118,7 @@ fn sound_programs_pass_the_memory_check_and_run_optimised() {
 fn replay(words: &str, input: &str) {
     let (folder, log) = (root().join("tests/sessions"), scratch());
     let output = File::create(log.path().join("output")).unwrap();
-    osier_in(&folder, words)
+    compiler(&folder, words)
         .stdin(File::open(folder.join(input)).unwrap())
         .stdout(output.try_clone().unwrap())
         .stderr(output)
@@ -204,7 +198,7 @@ fn cfg_draws_blocks_and_edges() {
                   fn main() { println(sign(1)); }";
     let folder = scratch();
     fs::write(folder.path().join("case.osr"), source).unwrap();
-    let graph = succeed(&mut osier_in(folder.path(), "cfg case.osr sign"));
+    let graph = succeed(&mut compiler(folder.path(), "cfg case.osr sign"));
     assert!(graph.starts_with("digraph \"case.sign\" {"), "{graph}");
     for part in [
         "[label=\"true\"]",
@@ -213,11 +207,11 @@ fn cfg_draws_blocks_and_edges() {
     ] {
         assert!(graph.contains(part), "no `{part}` in:\n{graph}");
     }
-    succeed(&mut osier_in(folder.path(), "lower case.osr -o case.ir"));
+    succeed(&mut compiler(folder.path(), "lower case.osr -o case.ir"));
     assert_eq!(
         graph,
-        succeed(&mut osier_in(folder.path(), "cfg case.ir sign"))
+        succeed(&mut compiler(folder.path(), "cfg case.ir sign"))
     );
-    let missing = Outcome::of(&mut osier_in(folder.path(), "cfg case.osr size")).expect_status(1);
+    let missing = Outcome::of(&mut compiler(folder.path(), "cfg case.osr size")).expect_status(1);
     assert!(missing.stderr.contains("no function named `size`"));
 }

@@ -1,6 +1,6 @@
 //! Saved IR as other front ends write it, held to docs/ir.md.
 
-use osier_tests::{Outcome, command, osier, root, scratch, succeed};
+use osier_tests::{Outcome, command, compiler, folder_with, osier, root, scratch, succeed};
 use pretty_assertions::assert_eq;
 use std::fmt::Write;
 use std::fs;
@@ -14,14 +14,8 @@ const ROUTES: [&str; 5] = [
 ];
 
 fn run_ir(text: &str, words: &str) -> Outcome {
-    let folder = scratch();
-    fs::write(folder.path().join("case.ir"), text).unwrap();
-    Outcome::of(
-        command(osier())
-            .args(words.split(' '))
-            .arg("case.ir")
-            .current_dir(&folder),
-    )
+    let folder = folder_with(&[("case.ir", text)]);
+    Outcome::of(compiler(&folder, words).arg("case.ir"))
 }
 
 fn documented_example() -> String {

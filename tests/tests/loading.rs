@@ -1,7 +1,7 @@
 //! The loader's short cuts change nothing: a large file is read in pieces, and the embedded `std` by
 //! its outlines.
 
-use osier_tests::{Outcome, command, osier, root, scratch, succeed};
+use osier_tests::{Outcome, command, folder_with, osier, osier_in, root, scratch, succeed};
 use pretty_assertions::assert_eq;
 use std::fs;
 
@@ -14,13 +14,9 @@ fn filler(name: &str) -> String {
 
 /// Runs the program with one job and with three, which must agree.
 fn run(source: &str, status: i32) -> Outcome {
-    let folder = scratch();
-    fs::write(folder.path().join("main.osr"), source).unwrap();
+    let folder = folder_with(&[("main.osr", source)]);
     let [one, three] = ["1", "3"].map(|jobs| {
-        let mut run = command(osier());
-        run.current_dir(&folder)
-            .args(["build", "main.osr", "--jobs", jobs, "-o", jobs]);
-        Outcome::of(&mut run).expect_status(status)
+        osier_in(&folder, &format!("build main.osr --jobs {jobs} -o {jobs}")).expect_status(status)
     });
     assert_eq!(one.stderr, three.stderr);
     if status != 0 {

@@ -1,8 +1,7 @@
 //! Long chains and large declarations compile, and give the right answer, with no deep stack.
 
-use osier_tests::{Outcome, command, osier, scratch};
+use osier_tests::{Outcome, folder_with, osier_in};
 use pretty_assertions::assert_eq;
-use std::fs;
 
 const LINKS: usize = 50_000;
 const ARMS: usize = 10_000;
@@ -22,14 +21,8 @@ fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
 }
 
 fn run(items: &str, body: &str) -> Outcome {
-    let folder = scratch();
     let source = format!("{PRELUDE}{items}\nfn answer(one: int) -> Option[int] {{\n{body}\n}}\n");
-    fs::write(folder.path().join("main.osr"), source).expect("a new file");
-    Outcome::of(
-        command(osier())
-            .current_dir(folder.path())
-            .args(["run", "main.osr"]),
-    )
+    osier_in(folder_with(&[("main.osr", &source)]), "run main.osr")
 }
 
 fn expect_answer(items: &str, body: &str, answer: usize) {

@@ -1,13 +1,8 @@
 //! Each pass does its work, and `--explain` says so. That they do no harm is for the other tests.
 
-use osier_tests::{Outcome, command, osier, root, scratch, succeed};
+use osier_tests::{Outcome, command, osier, osier_in, root, scratch, succeed};
 use pretty_assertions::assert_eq;
 use std::fs;
-use std::path::Path;
-
-fn compiler(folder: &Path, words: &str) -> Outcome {
-    Outcome::of(command(osier()).args(words.split(' ')).current_dir(folder)).expect_status(0)
-}
 
 /// The lines of `subject`, less its cold blocks, with the optimiser stopped at `pass`.
 fn optimised(source: &str, pass: &str) -> Vec<String> {
@@ -28,8 +23,10 @@ fn optimised(source: &str, pass: &str) -> Vec<String> {
         program.replace("let f =", &format!("let f: fn{pointer} =")),
     )
     .unwrap();
-    compiler(folder.path(), "lower p.osr --release -o p.ir");
-    let text = compiler(folder.path(), &format!("optimize p.ir --last-pass {pass}")).stdout;
+    osier_in(&folder, "lower p.osr --release -o p.ir").expect_status(0);
+    let text = osier_in(&folder, &format!("optimize p.ir --last-pass {pass}"))
+        .expect_status(0)
+        .stdout;
     let function = text
         .split("\nfn ")
         .find(|function| function.starts_with("@\"p.subject\""))
@@ -274,7 +271,9 @@ fn explained(marks: &str, options: &str) -> String {
         format!("{marks}{}", EXPLAINED.replace("ROUNDS", &round.repeat(50))),
     )
     .unwrap();
-    compiler(folder.path(), &format!("build p.osr --explain{options}")).stderr
+    osier_in(&folder, &format!("build p.osr --explain{options}"))
+        .expect_status(0)
+        .stderr
 }
 
 #[test]

@@ -1,10 +1,8 @@
 //! The seed's C under each compiler, and its errors.
 
-use osier_tests::{Outcome, command, is_installed, root, scratch, seed, succeed};
+use osier_tests::{Outcome, command, is_installed, root, scratch, seed_on, succeed};
 use pretty_assertions::assert_eq;
 use std::fs;
-use std::path::Path;
-use std::process::Command;
 
 /// Between them, these reach every instruction that the seed writes.
 const PROGRAMS: [&str; 4] = [
@@ -13,15 +11,6 @@ const PROGRAMS: [&str; 4] = [
     "dyn_tables",
     "raw_pointers",
 ];
-
-fn seed_on(words: &str, file: &Path) -> Command {
-    let mut seed = command(seed());
-    seed.args(words.split(' '))
-        .arg(file)
-        .arg("--std")
-        .arg(root().join("stdlib"));
-    seed
-}
 
 fn behaves_when_built_by(cc: &str, flags: &str) {
     if !is_installed(cc) {

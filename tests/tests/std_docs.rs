@@ -2,9 +2,8 @@
 //! `osier check` holds each function to what it says.
 
 use std::fs;
-use std::path::Path;
 
-use osier_tests::root;
+use osier_tests::{files_under, root};
 use regex_lite::Regex;
 
 /// What the items of one formatted file lack, each as `line: complaint`.
@@ -41,30 +40,21 @@ fn complaints(source: &str) -> Vec<String> {
     found
 }
 
-fn gather(path: &Path, all: &mut Vec<String>) -> usize {
-    // It is not for programs: it only supplies what `host` declares and describes.
-    if path.ends_with("stdlib/sys") {
-        return 0;
-    }
-    if path.is_dir() {
-        let entries = fs::read_dir(path).unwrap();
-        return entries
-            .map(|entry| gather(&entry.unwrap().path(), all))
-            .sum();
-    }
-    let found = complaints(&fs::read_to_string(path).unwrap());
-    all.extend(
-        found
-            .iter()
-            .map(|complaint| format!("{}:{complaint}", path.display())),
-    );
-    1
-}
-
 #[test]
 fn every_public_item_is_documented_with_its_effects() {
     let mut all = Vec::new();
-    assert!(gather(&root().join("stdlib"), &mut all) > 100);
+    let mut files = files_under(&root().join("stdlib"), "osr");
+    // It is not for programs: it only supplies what `host` declares and describes.
+    files.retain(|file| !file.starts_with(root().join("stdlib/sys")));
+    assert!(files.len() > 100);
+    for file in files {
+        let found = complaints(&fs::read_to_string(&file).unwrap());
+        all.extend(
+            found
+                .iter()
+                .map(|complaint| format!("{}:{complaint}", file.display())),
+        );
+    }
     assert!(all.is_empty(), "\n{}", all.join("\n"));
 }
 

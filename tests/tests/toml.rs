@@ -1,22 +1,8 @@
 //! `std.toml` against the toml-test suite, which lies beside the repository in `../shared`.
 
-use osier_tests::{Outcome, command, osier, root, scratch, succeed};
+use osier_tests::{Outcome, command, files_under, osier, root, scratch, succeed};
 use serde_json::Value;
 use std::fs;
-use std::path::{Path, PathBuf};
-
-fn documents(folder: &Path) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        if path.is_dir() {
-            found.extend(documents(&path));
-        } else if path.extension().is_some_and(|ending| ending == "toml") {
-            found.push(path);
-        }
-    }
-    found
-}
 
 /// One spelling for each date or time: capitals, `Z`, and no zeros at the end of a fraction.
 fn plain_moment(text: &str) -> String {
@@ -69,8 +55,8 @@ fn the_conformance_suite_passes() {
             .arg(&reader),
     );
 
-    let valid = documents(&suite.join("valid"));
-    let invalid = documents(&suite.join("invalid"));
+    let valid = files_under(&suite.join("valid"), "toml");
+    let invalid = files_under(&suite.join("invalid"), "toml");
     assert!(!valid.is_empty() && !invalid.is_empty());
     let mut wrong = Vec::new();
     for path in valid {

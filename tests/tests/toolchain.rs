@@ -1,6 +1,6 @@
 //! What the compiler promises as a program: it stands alone, and it harms no file.
 
-use osier_tests::{Outcome, command, osier, root, scratch, succeed};
+use osier_tests::{Outcome, command, folder_with, osier, osier_in, root, succeed};
 use pretty_assertions::assert_eq;
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -8,18 +8,6 @@ use std::path::Path;
 use std::process::Command;
 
 const HELLO: &str = "fn main() { println(\"hello\"); }\n";
-
-fn osier_in(folder: &Path, words: &str) -> Outcome {
-    Outcome::of(command(osier()).args(words.split(' ')).current_dir(folder))
-}
-
-fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
-    let folder = scratch();
-    for (name, text) in files {
-        fs::write(folder.path().join(name), text).unwrap();
-    }
-    folder
-}
 
 fn names_in(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).unwrap();

@@ -1,19 +1,13 @@
 //! The vectoriser and vector instructions, held to docs/vectoriser.md and docs/ir.md.
 
-use osier_tests::{Outcome, aarch64, command, osier, root, scratch, succeed};
+use osier_tests::{Outcome, aarch64, compiler, root, scratch, succeed};
 use pretty_assertions::assert_eq;
 use std::fmt::Write;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 const PROGRAMS: [&str; 5] = ["arrays", "maps", "overlap", "reductions", "searches"];
-
-fn compiler(folder: impl AsRef<Path>, words: &str) -> Command {
-    let mut compiler = command(osier());
-    compiler.args(words.split(' ')).current_dir(folder);
-    compiler
-}
 
 fn programs() -> PathBuf {
     root().join("tests/run/vectors")

@@ -4,7 +4,7 @@
 //! `VECTOR_LOOPS=100..900` runs those seeds in place of the quick slice.
 
 use fastrand::Rng;
-use osier_tests::{Outcome, aarch64, command, osier, succeed};
+use osier_tests::{Outcome, aarch64, command, succeed};
 use pretty_assertions::assert_eq;
 use std::fmt::Write;
 use std::path::Path;
@@ -321,11 +321,7 @@ fn vector_loops_do_what_scalar_loops_do() {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("vector_{seed}"));
         std::fs::create_dir_all(&folder).unwrap();
         std::fs::write(folder.join("loops.osr"), generate(seed)).unwrap();
-        let compiler = |words: &str| {
-            let mut compiler = command(osier());
-            compiler.args(words.split(' ')).current_dir(&folder);
-            compiler
-        };
+        let compiler = |words: &str| osier_tests::compiler(&folder, words);
         let cpu = ["x86-64", "x86-64-v3"][seed as usize % 2];
         for words in [
             "build loops.osr -o development",
