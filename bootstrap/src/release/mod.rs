@@ -11,7 +11,8 @@ use std::path::Path;
 const COMPILER: &str = "bin/osier";
 
 /// What goes beside the compiler. The examples import the compiler's own modules.
-const SHIPPED: [&str; 7] = [
+const SHIPPED: [&str; 8] = [
+    "CHANGELOG.md",
     "LICENSE-APACHE",
     "LICENSE-MIT",
     "README.md",
