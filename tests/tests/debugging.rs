@@ -272,6 +272,38 @@ fn gdb_prints_variables() {
 }
 
 #[test]
+fn a_name_means_what_it_does_in_the_source() {
+    for bench in Bench::each() {
+        bench.build("scopes.osr --debug-info");
+        let mut script = String::new();
+        for (mark, shown) in [
+            ("added", "print n * 1000 + total * 10 + step\ninfo locals"),
+            ("taken", "print label"),
+            ("splitting", "print total"),
+            ("arm", "print total"),
+            ("last", "print total * 10 + late"),
+        ] {
+            script += &format!(
+                "tbreak {}\ncontinue\n{shown}\n",
+                bench.place("scopes.osr", mark)
+            );
+        }
+        let text = bench.debug(&script);
+        expect(
+            &text,
+            &[
+                "$1 = 5142\n",
+                "$2 = \"taken\"\n",
+                "$3 = 14\n",
+                "$4 = 8\n",
+                "$5 = 11\n",
+            ],
+        );
+        assert!(!text.contains("\npair = "), "{text}");
+    }
+}
+
+#[test]
 fn a_program_that_meets_c_is_described_by_either_linker() {
     for bench in Bench::each() {
         let compiler = if bench.target == Target::X64 {
