@@ -452,3 +452,17 @@ fn hello_world_stays_small() {
         .prints(".", "build hello.osr");
     assert!(fs::metadata(tree.path("hello")).unwrap().len() < 32 * 1024);
 }
+
+#[test]
+fn debug_info_is_refused_where_there_could_be_none() {
+    let bench = Bench::new(Target::X64);
+    for (option, why) in [
+        ("--strip", "leaves out"),
+        ("--target wasm32-wasi", "native"),
+    ] {
+        let outcome = bench
+            .tree
+            .osier(".", &format!("build busy.osr --debug-info {option}"));
+        assert!(outcome.expect_status(2).stderr.contains(why));
+    }
+}
