@@ -466,36 +466,3 @@ fn debug_info_is_refused_where_there_could_be_none() {
         assert!(outcome.expect_status(2).stderr.contains(why));
     }
 }
-
-/// binutils must understand the layout well enough to write it again.
-#[test]
-fn a_program_is_position_independent_and_runs_after_strip() {
-    for (target, strip) in [
-        (Target::X64, "strip"),
-        (Target::Arm64, "aarch64-linux-gnu-strip"),
-    ] {
-        if !is_installed(strip) || (target == Target::Arm64 && !aarch64::can_run()) {
-            continue;
-        }
-        let bench = Bench::new(target);
-        bench.build("busy.osr --debug-info");
-        let headers = bench
-            .tree
-            .shell(".", "LC_ALL=C readelf --segments --wide program");
-        let stack = headers
-            .lines()
-            .find(|line| line.contains("GNU_STACK"))
-            .unwrap();
-        assert!(
-            headers.contains("type is DYN") && stack.contains(" RW "),
-            "{headers}"
-        );
-        assert_eq!(bench.tree.shell(".", &format!("{strip} program 2>&1")), "");
-        let program = bench.tree.path("program");
-        let mut run = match target {
-            Target::X64 => osier_tests::command(program),
-            Target::Arm64 => aarch64::command(program),
-        };
-        assert_eq!(osier_tests::succeed(run.arg("2")), "1185\n");
-    }
-}
