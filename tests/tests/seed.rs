@@ -77,6 +77,12 @@ fn an_error_names_its_cause_and_place_and_leaves_the_output() {
             "capture part",
             "1:31",
         ),
+        ("fn main() { struct S; }", "has no items in blocks", "1:20"),
+        (
+            "fn main() { Some(1).map(Some); }",
+            "has no constructors",
+            "1:25",
+        ),
         ("fn main() requires true {}", "has no contracts", "1:4"),
         (
             "fn f[const N: int]() {}\nfn main() { f[1](); }",

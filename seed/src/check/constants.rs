@@ -5,7 +5,7 @@ use super::layout::scalar;
 use super::modules::Def;
 use super::traits::Instance;
 use super::types::*;
-use crate::ir::{Arithmetic, Scalar, Unary, arithmetic};
+use crate::ir::{Arithmetic, Scalar, arithmetic};
 use crate::source::{fail, outside_subset};
 use crate::syntax::ast::{Expr, ExprKind as E, ItemKind, Operator};
 
@@ -81,20 +81,10 @@ impl World {
         };
         literal(expr, want).or_else(|| match expr.kind {
             E::Group(inner) => fold(inner, want),
-            E::Negate(inner) => {
-                let (ty, bits) =
-                    fold(inner, want).filter(|it| !scalar(it.0).is_some_and(Scalar::is_float))?;
-                apply(Arithmetic::Sub, true, ty, 0, bits)
-            }
             E::Not(inner) => {
                 let (ty, bits) = fold(inner, want)?;
                 let ones = if ty == BOOL { 1 } else { !0 };
                 apply(Arithmetic::Xor, false, ty, bits, ones)
-            }
-            E::Cast(inner, to) => {
-                let ((from, bits), to) = (fold(inner, HOLE)?, self.resolve(to, env));
-                let bits = arithmetic::unary(Unary::Convert, scalar(from)?, scalar(to)?, bits);
-                Some((to, bits))
             }
             E::Binary(kind @ (Operator::Checked(op) | Operator::Wrapping(op)), left, right) => {
                 let follows = is_untyped(left) && !op.is_shift();

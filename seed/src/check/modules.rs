@@ -4,7 +4,6 @@ use super::{Decl, World};
 use crate::source::{self, Pos, fail, outside_subset, stop};
 use crate::syntax::{self, ast::*};
 use indexmap::IndexMap;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy)]
@@ -23,12 +22,10 @@ pub struct Module {
 
 pub struct File {
     module: usize,
-    /// The imports and the items inside functions, innermost first, each with where it is seen.
-    names: IndexMap<Name, Vec<(Range<usize>, Def)>>,
-    items: Vec<Local>,
+    imports: IndexMap<Name, Def>,
+    items: Vec<Decl>,
 }
 
-const WHOLE_FILE: Range<usize> = 0..usize::MAX;
 const ROOT: usize = 0;
 const STD: usize = 1;
 const CORE: usize = 2;
@@ -85,17 +82,15 @@ impl World {
             }
             shown.push(path.file_name().unwrap_or_default());
             let (file, text) = source::read(path, shown.display().to_string());
-            let (outer, mut items) = syntax::parse(file, text);
-            for item in outer.iter().filter(|item| !item.name.is_empty()) {
+            let items = syntax::parse(file, text);
+            for item in items.iter().filter(|item| !item.name.is_empty()) {
                 if declared.insert(item.name, Def::Item(item)).is_some() {
                     fail(item.pos, format!("`{}` is declared twice", item.name));
                 }
             }
-            items.extend(outer.into_iter().map(|item| (WHOLE_FILE, item)));
-            let names = IndexMap::new();
             self.files.push(File {
                 module,
-                names,
+                imports: IndexMap::new(),
                 items,
             });
         }
@@ -105,18 +100,13 @@ impl World {
             items: declared,
         });
         for file in first_file..first_file + paths.len() {
-            for (extent, item) in self.files[file].items.clone() {
-                let names = match &item.kind {
-                    ItemKind::Use(paths) => paths
-                        .iter()
-                        .map(|(path, alias)| (*alias, self.import(item.pos, path)))
-                        .collect(),
-                    _ if extent == WHOLE_FILE => continue,
-                    _ => vec![(item.name, Def::Item(item))],
+            for item in self.files[file].items.clone() {
+                let ItemKind::Use(paths) = &item.kind else {
+                    continue;
                 };
-                for (name, def) in names {
-                    let known = self.files[file].names.entry(name).or_default();
-                    known.push((extent.clone(), def));
+                for &(ref path, name) in paths {
+                    let def = self.import(item.pos, path);
+                    self.files[file].imports.entry(name).or_insert(def);
                     if item.public {
                         self.modules[module].items.insert(name, def);
                     }
@@ -144,7 +134,7 @@ impl World {
     }
 
     fn index_members(&mut self) {
-        for (_, item) in Vec::from_iter(self.files.iter().flat_map(|file| file.items.clone())) {
+        for item in Vec::from_iter(self.files.iter().flat_map(|file| file.items.clone())) {
             if let ItemKind::Impl(Some(path), ..) = item.kind {
                 let contract = self.find_trait(path);
                 self.impls.entry(contract).or_default().push(item);
@@ -171,8 +161,7 @@ impl World {
         match path.kind {
             ExprKind::Name(name @ ("Some" | "None")) => in_core("Option", name),
             ExprKind::Name(name @ ("Ok" | "Err")) => in_core("Result", name),
-            ExprKind::Name(name) => (file.names.get(name).into_iter().flatten())
-                .find_map(|(extent, def)| extent.contains(&path.pos.offset).then_some(*def))
+            ExprKind::Name(name) => (file.imports.get(name).copied())
                 .or_else(|| self.inside(Def::Module(file.module), name))
                 .or_else(|| self.inside(Def::Module(CORE), name)),
             ExprKind::Intrinsic(name) => {

@@ -122,7 +122,7 @@ impl Body<'_> {
                             body.drop_place(&place);
                         }
                     }
-                    Statement::Item(_) | Statement::Empty => {}
+                    Statement::Empty => {}
                 });
             }
             match tail {

@@ -1,14 +1,13 @@
 //! The dispatch over expressions, and those that build values.
 
 use super::builder::{Body, Operand};
-
 use super::paths::Meaning;
 use super::places::Place;
 use crate::check::constants::{is_untyped, literal};
 use crate::check::types::*;
 use crate::ir::{Address, Scalar};
 use crate::source::{fail, list, outside_subset};
-use crate::syntax::ast::{Closure, Expr, ExprKind as E, ItemKind, Name, Operator, binding, node};
+use crate::syntax::ast::{Expr, ExprKind as E, ItemKind, Name, Operator};
 
 impl Body<'_> {
     /// Whether an expression is made of literals and constants alone.
@@ -111,27 +110,10 @@ impl Body<'_> {
 
     fn path_value(&mut self, path: Expr, want: Ty) -> Operand {
         if let Some((&Type(Head::Named(item), _), variant)) = self.constructor(path, want) {
-            let fields = item.variants()[variant].fields;
-            if fields.is_empty() {
-                return self.construct(path, &[], None, want);
+            if !item.variants()[variant].fields.is_empty() {
+                outside_subset(path.pos, "constructors used as functions");
             }
-            // With fields to fill, it is a function of them.
-            let params = list(
-                fields
-                    .iter()
-                    .map(|field| (binding(path.pos, field.0, false), None)),
-            );
-            let args = list(fields.iter().map(|field| node(path.pos, E::Name(field.0))));
-            let (body, moves, result) = (node(path.pos, E::Call(path, args)), false, None);
-            return self.closure(
-                &Closure {
-                    moves,
-                    params,
-                    result,
-                    body,
-                },
-                want,
-            );
+            return self.construct(path, &[], None, want);
         }
         match self.meaning(path, want) {
             Meaning::Type(&Type(Head::Length(length), _)) => self.number(INT, length),

@@ -99,12 +99,8 @@ pub enum Statement {
     Expr(Expr),
     /// A block-like expression with no semicolon, which may turn out to be the block's value.
     Open(Expr),
-    Item(&'static Item),
     Empty,
 }
-
-/// An item, and the offsets between which its name is seen.
-pub type Local = (std::ops::Range<usize>, &'static Item);
 
 pub fn block(pos: Pos, mut statements: Vec<Statement>, mut tail: Option<Expr>) -> Expr {
     if let (None, Some(&Statement::Open(last))) = (tail, statements.last()) {

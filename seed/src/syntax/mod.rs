@@ -12,12 +12,10 @@ lalrpop_mod!(
     "/syntax/grammar.rs"
 );
 
-/// Gives the items of the module, and those inside functions, innermost first.
-pub fn parse(file: usize, text: &'static str) -> (Vec<&'static ast::Item>, Vec<ast::Local>) {
+pub fn parse(file: usize, text: &'static str) -> Vec<&'static ast::Item> {
     let (tokens, offset) = (lexer::lex(file, text).into_iter().map(Ok), text.len());
-    let mut locals = Vec::new();
-    match grammar::FileParser::new().parse(&mut locals, tokens) {
-        Ok(items) => (items, locals),
+    match grammar::FileParser::new().parse(tokens) {
+        Ok(items) => items,
         Err(ParseError::UnrecognizedToken {
             token: (at, _, end),
             ..
