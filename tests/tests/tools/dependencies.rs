@@ -378,6 +378,7 @@ fn no_command_replaces_a_lock_unused_source_or_a_read_only_file() {
     for (words, file) in [
         ("build -o osier.lock", "osier.lock"),
         ("build -o src/spare.osr", "src/spare.osr"),
+        ("build --depfile src/spare.osr", "src/spare.osr"),
         ("emit c -o src/spare.osr", "src/spare.osr"),
         ("fmt src/spare.osr", "src/spare.osr"),
         ("add other --path ../lib", "osier.toml"),
