@@ -177,13 +177,15 @@ fn an_edit_inside_a_body_gives_what_a_whole_check_does() {
         fn helper(n: int) -> int { n }\n\
         fn edited(given: int, spare: int) -> int { let mut a = 1; mem.swap(&mut a, &mut 2); take(&mut a) + helper(given) }\n\
         fn later(flag: bool) -> int uses nothing { let idle = 1; if flag { edited(1, 2) } else { 0 } }\n\
+        fn unwanted() {}\n\
+        pub fn sized[T](_: T) { comptime if @size_of[T]() == 1 { @compile_error(\"small\"); } }\n\
         fn main() { later(true); }\n";
     let (mut typing, _folder) = editing(&[]);
     let (mut fresh, _other) = editing(&[]);
     let file = "untitled:1";
     typing.open(file, text);
     let before = typing.diagnostics(file);
-    assert_eq!(before.len(), 2, "{before:?}");
+    assert_eq!(before.len(), 3, "{before:?}");
     for (old, new) in [
         ("let mut a", "\n\nlet b = 2; let mut a"),
         ("= 1; mem", "= spare; mem"),
@@ -191,6 +193,10 @@ fn an_edit_inside_a_body_gives_what_a_whole_check_does() {
         ("helper(given)", "given"),
         ("take(&mut a)", "mem.take(&mut a)"),
         ("let mut a", "println(\"x\"); let mut a"),
+        ("let mut a", "unwanted(); let mut a"),
+        ("let mut a", "(1u8).reverse_bits(); let mut a"),
+        ("let mut a", "sized(1u8); let mut a"),
+        ("let mut a", "sized(1); let mut a"),
         ("let mut a", "let a"),
         ("let mut a", "\n\nlater(1, 2); let mut a"),
         ("let mut a", "absent(other); let mut a"),

@@ -115,6 +115,27 @@ fn settle(editor: &mut Editor, file: &str) {
     editor.request("textDocument/documentSymbol", editor.place(file, 0));
 }
 
+/// Puts `text`, which has an unused variable, in the place of `length` bytes.
+fn time_diagnostics(
+    editor: &mut Editor,
+    site: &Site,
+    length: usize,
+    text: &str,
+    times: &mut Vec<Duration>,
+) -> Result<()> {
+    let Site { file, start, .. } = site;
+    settle(editor, file);
+    let warnings = timed(times, || {
+        editor.edit(file, *start..start + length, text);
+        editor.diagnostics(file)
+    });
+    ensure!(
+        warnings.len() == 1 && warnings[0]["code"] == "W0901",
+        "an unused variable in {file} gave {warnings:?}"
+    );
+    Ok(())
+}
+
 /// Each time runs from the sending of an edit, and has the client's reading of the answer in it.
 fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
     let mut editor = Editor::start(&bench.osier, bench.scratch.path());
@@ -122,6 +143,7 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
         mut checks,
         mut edits,
         mut calls,
+        mut items,
         mut hovers,
         mut functions,
         mut definitions,
@@ -136,20 +158,11 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
             measure(Command::new(&bench.osier).arg("check").arg(package))
         })?;
         let mut length = 0;
-        // A new call bears on the rest of the program, and so does its removal.
         for (times, statement) in [
             (&mut edits, "let typed = 1;"),
             (&mut calls, "let typed = 1u64.reverse_bits();"),
         ] {
-            settle(&mut editor, file);
-            let warnings = timed(times, || {
-                editor.edit(file, start..start + length, statement);
-                editor.diagnostics(file)
-            });
-            ensure!(
-                warnings.len() == 1 && warnings[0]["code"] == "W0901",
-                "an unused variable in {file} gave {warnings:?}"
-            );
+            time_diagnostics(&mut editor, site, length, statement, times)?;
             length = statement.len();
         }
         for (times, question, typed, cursor) in [
@@ -183,18 +196,22 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
             );
             length = typed.len();
         }
+        // A new item calls for a whole check.
+        let with_item = "fn _inner() {} let typed = 1;";
+        time_diagnostics(&mut editor, site, length, with_item, &mut items)?;
         editor.close(file);
     }
     let [check, _] = spread(&mut checks);
     println!("\nThe language server, after an edit in each of {SAMPLES} files of the compiler");
     println!(
-        "{:<22}{:>10}{:>10}{:>12}{:>7}",
+        "{:<24}{:>10}{:>10}{:>12}{:>7}",
         "", "median", "most", "of a check", "floor"
     );
-    println!("{:<22}{check:>7.1} ms", "osier check");
+    println!("{:<24}{check:>7.1} ms", "osier check");
     for (name, times, floor) in [
         ("diagnostics", &mut edits, 1.0),
         ("the same, a call added", &mut calls, 1.0),
+        ("the same, an item added", &mut items, 1.0),
         ("hover on a member", &mut hovers, 0.1),
         ("hover on a function", &mut functions, 0.1),
         ("definition", &mut definitions, 0.1),
@@ -204,7 +221,7 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
         let [median, most] = spread(times);
         let ratio = median / check;
         println!(
-            "{name:<22}{median:>7.1} ms{most:>7.1} ms{ratio:>12.3}{floor:>7.1}  {}",
+            "{name:<24}{median:>7.1} ms{most:>7.1} ms{ratio:>12.3}{floor:>7.1}  {}",
             verdict(ratio <= floor)
         );
     }
