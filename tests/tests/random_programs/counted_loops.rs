@@ -248,7 +248,7 @@ impl Writer {
                 format!("let mut {c} = {high}; while {c} >= {low} {{ let {i} = {c}; {c} -= {step};")
             }
             16 => format!(
-                "let mut {c} = ({low}, {high}); while {c}.0 < {c}.1 {{ let {i} = ({c}.0 + {c}.1) / 2; if a[{i}] < x {{ {c}.0 = {i} + 1; }} else {{ {c}.1 = {i}; }}"
+                "let mut {c} = (({low}).max(0), {high}); while {c}.0 < {c}.1 {{ let {i} = ({c}.0 + {c}.1) / 2; if a[{i}] < x {{ {c}.0 = {i} + 1; }} else {{ {c}.1 = {i}; }}"
             ),
             _ => {
                 format!("let mut {c} = {low}; for _ in 0..{high} {{ let {i} = {c}; {c} += {step};")
