@@ -90,3 +90,11 @@ fn chains_of_definitions() {
         refused.stderr
     );
 }
+
+#[test]
+fn types_that_are_reached_by_many_paths() {
+    let fields: String = (0..30).map(|n| format!("Option[Box[T{n}]],")).collect();
+    let types = lines(30, |n| format!("pub struct T{n}({fields});"));
+    let items = format!("{types} fn sent[T: Send + Sync]() -> int {{ 1 }}");
+    expect_answer(&items, "Some(sent[T0]() + one)", 2);
+}
