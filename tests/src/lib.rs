@@ -95,7 +95,7 @@ pub fn compiler(folder: impl AsRef<Path>, words: &str) -> Command {
 /// Runs [`compiler`].
 #[track_caller]
 pub fn osier_in(folder: impl AsRef<Path>, words: &str) -> Outcome {
-    Outcome::of(&mut compiler(folder, words))
+    Outcome::of(&mut compiler(&folder, words))
 }
 
 /// The seed, to be run with these words on a file and the repository's `std`.

@@ -1,27 +1,18 @@
 //! The commands among odd paths, odd files and outputs that are in use or full.
 
-use osier_tests::{Outcome, command, is_installed, osier, scratch, succeed};
+use osier_tests::{Outcome, command, compiler, is_installed, osier, scratch, succeed};
 use pretty_assertions::assert_eq;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{FileTypeExt, symlink};
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 const HELLO: &str = "fn main() { println(\"hello\"); }\n";
 
-fn osier_in(folder: &Path, words: &str) -> Command {
-    let mut command = command(osier());
-    command.args(words.split(' ')).current_dir(folder);
-    command
-}
-
 fn folder_with(main: &str) -> tempfile::TempDir {
-    let folder = scratch();
-    fs::write(folder.path().join("main.osr"), main).unwrap();
-    folder
+    osier_tests::folder_with(&[("main.osr", main)])
 }
 
 #[test]
@@ -79,7 +70,7 @@ fn every_command_takes_a_mark_a_shebang_tabs_and_crlf() {
         "emit c",
     ] {
         let line = format!("{verb} main.osr");
-        let [plain, saved] = [0, 1].map(|n| succeed(&mut osier_in(folders[n].path(), &line)));
+        let [plain, saved] = [0, 1].map(|n| succeed(&mut compiler(folders[n].path(), &line)));
         assert_eq!(plain, saved, "{verb}");
     }
 }
@@ -89,7 +80,7 @@ fn a_build_replaces_a_running_program_follows_a_link_and_spares_a_device() {
     let waits = "use std.io;\nfn main() { println(\"up\"); io.flush(); io.read_to_string(io.stdin()).ok(); }";
     let folder = folder_with(waits);
     let path = |name| folder.path().join(name);
-    succeed(&mut osier_in(folder.path(), "build main.osr -o real"));
+    succeed(&mut compiler(folder.path(), "build main.osr -o real"));
     let mut running = command(path("real"));
     let mut running = running
         .stdin(Stdio::piped())
@@ -105,7 +96,7 @@ fn a_build_replaces_a_running_program_follows_a_link_and_spares_a_device() {
 
     fs::write(path("main.osr"), HELLO).unwrap();
     symlink("real", path("link")).unwrap();
-    succeed(&mut osier_in(folder.path(), "build main.osr -o link"));
+    succeed(&mut compiler(folder.path(), "build main.osr -o link"));
     assert!(path("link").is_symlink());
     assert_eq!("hello\n", succeed(&mut command(path("real"))));
     assert!(running.wait().unwrap().success());
@@ -115,7 +106,7 @@ fn a_build_replaces_a_running_program_follows_a_link_and_spares_a_device() {
         .arg(path("pipe"))
         .stdout(File::create(path("copy")).unwrap())
         .spawn();
-    succeed(&mut osier_in(folder.path(), "build main.osr -o pipe"));
+    succeed(&mut compiler(folder.path(), "build main.osr -o pipe"));
     assert!(path("pipe").metadata().unwrap().file_type().is_fifo());
     assert!(reader.unwrap().wait().unwrap().success());
     assert!(fs::read(path("copy")).unwrap() == fs::read(path("real")).unwrap());
@@ -160,7 +151,7 @@ fn valgrind_runs_a_program_and_finds_nothing() {
     }
     let folder = folder_with("fn main() { println(f\"{[n * n for n in 0..4]:?}\"); }");
     for line in ["build main.osr", "build main.osr --release"] {
-        succeed(&mut osier_in(folder.path(), line));
+        succeed(&mut compiler(folder.path(), line));
         let mut valgrind = command("valgrind");
         let outcome = Outcome::of(valgrind.args(["-q", "./main"]).current_dir(&folder));
         assert_eq!(("[0, 1, 4, 9]\n", ""), (&*outcome.stdout, &*outcome.stderr));
