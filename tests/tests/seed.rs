@@ -65,6 +65,8 @@ fn an_error_names_its_cause_and_place_and_leaves_the_output() {
     let cases = [
         ("fn main() { let x = ; }", "unexpected `;`", "1:21"),
         ("fn main() { let x: bool = 1; }", "expected `bool`", "1:27"),
+        ("fn main() { 1 << 0.5; }", "needs integers", "1:13"),
+        ("fn main() { 0.5 & 0.5; }", "needs integers", "1:13"),
         ("fn main() { missing(); }", "cannot find", "1:13"),
         (
             "fn main() { [n for n in 0..3]; }",

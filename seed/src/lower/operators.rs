@@ -81,6 +81,10 @@ impl Body<'_> {
         let is_count = op.is_shift() && is_number(b.ty);
         let b = if is_count { b } else { self.check(b, a.ty) };
         let is_float = scalar(a.ty).is_some_and(Scalar::is_float);
+        let has_float = is_float || scalar(b.ty).is_some_and(Scalar::is_float);
+        if has_float && (op.is_shift() || matches!(op, And | Or | Xor)) {
+            self.fail("this operator needs integers");
+        }
         if is_float && op == Rem {
             return self.call_core("float_remainder", &[a.ty], vec![a, b]);
         }

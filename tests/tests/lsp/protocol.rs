@@ -179,3 +179,12 @@ fn the_session_outlives_the_process_that_answers() {
     editor.notify("exit", json!(null));
     assert_eq!(editor.server.wait().unwrap().code(), Some(0));
 }
+
+#[test]
+fn fixes_are_refused_after_shutdown_like_any_request() {
+    let (mut editor, _folder) = editing(&[MAIN]);
+    editor.request("shutdown", json!(null));
+    let params = json!({"textDocument": {"uri": editor.uri(MAIN)}});
+    let refusal = editor.try_request("textDocument/codeAction", params);
+    assert_eq!(code(refusal), -32600);
+}
