@@ -181,3 +181,14 @@ pub fn is_installed(tool: &str) -> bool {
     }
     is_found
 }
+
+/// What `--last-pass` takes, in order. A wrong name gets the list of the right ones.
+pub fn pass_names() -> Vec<String> {
+    let refusal = Outcome::of(command(osier()).args(["build", "--last-pass", "?"])).stderr;
+    let list = refusal.lines().next().expect("a usage error");
+    list.split('`')
+        .skip(3)
+        .step_by(2)
+        .map(String::from)
+        .collect()
+}

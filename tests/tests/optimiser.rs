@@ -1,6 +1,6 @@
 //! Each pass does its work, and `--explain` says so. That they do no harm is for the other tests.
 
-use osier_tests::{Outcome, command, osier, osier_in, root, scratch, succeed};
+use osier_tests::{command, osier, osier_in, pass_names, root, scratch, succeed};
 use pretty_assertions::assert_eq;
 use std::fs;
 
@@ -46,16 +46,8 @@ fn optimised(source: &str, pass: &str) -> Vec<String> {
 /// `pass` is the one that changes how many instructions have `word` in them.
 #[track_caller]
 fn changes(pass: &str, word: &str, (before, after): (usize, usize), source: &str) {
-    let names = Outcome::of(command(osier()).args(["build", "--last-pass", "?"])).stderr;
-    let names: Vec<&str> = names
-        .lines()
-        .next()
-        .unwrap()
-        .split('`')
-        .skip(3)
-        .step_by(2)
-        .collect();
-    let previous = names[names.iter().position(|name| *name == pass).unwrap() - 1];
+    let names = pass_names();
+    let previous = &names[names.iter().position(|name| *name == pass).unwrap() - 1];
     let count = |pass: &str| {
         optimised(source, pass)
             .iter()

@@ -8,7 +8,7 @@ mod general;
 mod routes;
 mod vector_loops;
 
-use osier_tests::{Outcome, command, osier};
+use osier_tests::{Outcome, pass_names};
 use pretty_assertions::assert_eq;
 use routes::{DEVELOPMENT, ROUTES, Route, Runner};
 use std::ops::Range;
@@ -56,16 +56,13 @@ fn write_bundle(seeds: Range<u64>) -> PathBuf {
 
 /// The first place at which stopping the optimiser gives other behaviour than this.
 fn first_faulty_pass(main: &Path, seed: u64, expected: &Behaviour) -> Option<String> {
-    // A wrong name gets the list of the right ones.
-    let refusal = Outcome::of(command(osier()).args(["build", "--last-pass", "?"])).stderr;
-    let mut passes = refusal.lines().next()?.split('`').skip(3).step_by(2);
-    let is_faulty = |pass: &&str| {
+    let is_faulty = |pass: &String| {
         observe(
             &routes::built(main, &["--release", "--last-pass", pass]),
             seed,
         ) != *expected
     };
-    passes.find(is_faulty).map(String::from)
+    pass_names().into_iter().find(is_faulty)
 }
 
 /// Gives how many of the programs panic. A failure leaves them behind.
