@@ -1,11 +1,11 @@
-//! The number of threads shows in nothing that the compiler writes.
+//! Neither the number of threads nor the order of their jobs shows in anything that the compiler writes.
 
-use osier_tests::{Outcome, command, osier, root, scratch, succeed};
+use osier_tests::{Outcome, command, compiler, osier, root, scratch, succeed};
 use pretty_assertions::assert_eq;
 use std::fmt::Write;
 use std::fs;
 
-const JOBS: [&str; 4] = ["1", "2", "3", "8"];
+const JOBS: [&str; 4] = ["1", "1 --shuffle 4", "3 --shuffle 2", "8"];
 
 #[test]
 fn the_compiler_is_the_same_bytes_for_any_number_of_jobs() {
@@ -14,11 +14,36 @@ fn the_compiler_is_the_same_bytes_for_any_number_of_jobs() {
     for mode in [&[][..], &["--release"]] {
         let built = JOBS.map(|jobs| {
             let mut build = command(osier());
-            build.args(["build", "selfhost/main.osr", "--jobs", jobs, "-o"]);
+            build.args(["build", "selfhost/main.osr", "--jobs"]);
+            build.args(jobs.split(' ')).arg("-o");
             succeed(build.arg(&output).args(mode).current_dir(root()));
             fs::read(&output).unwrap()
         });
         assert!(built.iter().all(|bytes| *bytes == built[0]), "{mode:?}");
+    }
+}
+
+#[test]
+fn every_output_is_the_same_in_any_order_of_work() {
+    let folder = scratch();
+    let output = folder.path().join("output");
+    for words in [
+        "build --debug-info",
+        "build --profile-blocks",
+        "build --link c",
+        "build --target aarch64-linux --release",
+        "build --target wasm32-wasi --release",
+        "lower --release",
+        "emit lib",
+        "emit c",
+        "emit llvm",
+    ] {
+        let written = JOBS.map(|jobs| {
+            let line = format!("{words} examples/lisp.osr --jobs {jobs} -o");
+            succeed(compiler(root(), &line).arg(&output));
+            fs::read(&output).unwrap()
+        });
+        assert!(written.iter().all(|bytes| *bytes == written[0]), "{words}");
     }
 }
 
@@ -43,7 +68,8 @@ fn run_with_each_count(source: &str, status: i32) -> [Outcome; 4] {
             command(osier())
                 .arg("run")
                 .arg(&file)
-                .args(["--jobs", jobs]),
+                .arg("--jobs")
+                .args(jobs.split(' ')),
         )
         .expect_status(status)
     })
