@@ -106,6 +106,9 @@ macro_rules! floats {
             "$a * $b" => |a, b| Some(a * b),
             "$a / $b" => |a, b| Some(a / b),
             "$a % $b" => |a, b| Some(a % b),
+            // Each step is rounded: nothing is fused, or kept in a wider type.
+            "$a * $b - $b" => |a, b| Some(a * b - b),
+            "$a + $b - $a" => |a, b| Some(a + b - a),
             "-$a" => |a, _| Some(-a),
             "$a.sqrt()" => |a, _| Some(a.sqrt()),
             "!($a < $b)" => |a, b| Some(!a.lt(&b))
@@ -194,6 +197,28 @@ impl Table {
         for ((call, expected), found) in lines.iter().zip(printed.lines()) {
             assert_eq!(expected, found, "{call} over {:?}", self.literals);
         }
+    }
+
+    /// Each result is a constant that the compiler works out.
+    pub fn comptime_agrees(&self, route: Route) {
+        let (mut main, mut expected) = (String::new(), String::new());
+        for operation in &self.operations {
+            for (a, row) in self.literals.iter().zip(&operation.results) {
+                let defined = self.literals.iter().zip(row);
+                let defined =
+                    defined.filter_map(|(b, result)| Some((b.as_str(), result.as_deref()?)));
+                let (operands, results): (Vec<_>, Vec<_>) = defined.unzip();
+                if !operands.is_empty() {
+                    let (operands, text) = (operands.join(", "), operation.with(a, "_y"));
+                    main += &format!("show(&comptime {{ [{operands}].map(|_y| {text}) }});\n");
+                    expected += &format!("{} \n", results.join(" "));
+                }
+            }
+        }
+        let show = "fn show[R: Display](all: &[R]) { for each in all { print(f\"{each} \"); } println(); }";
+        let folder = scratch();
+        let outcome = route.run(&self.program(folder.path(), show, &main));
+        assert_eq!(expected, outcome.expect_status(0).stdout);
     }
 
     pub fn checks_panic(&self, route: Route) {

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod case;
+mod machine;
 mod random;
 mod routes;
 mod snapshots;
@@ -94,6 +95,15 @@ fn main() {
             if table.can_panic() {
                 add("checks", Table::checks_panic);
             }
+            if route.name == "development" {
+                add("comptime", Table::comptime_agrees);
+            }
+        }
+    }
+    for (name, test) in machine::TESTS {
+        for route in Route::all(false) {
+            let name = format!("machine/{name}::{}", route.name);
+            trials.push(plain_trial(name, move || test(route)));
         }
     }
     for seed in random::seeds() {

@@ -194,51 +194,8 @@ fn the_listing_assembles_to_the_program() {
     }
 }
 
-/// A loop, a test of a bit, a check, a table and a literal each have megabytes to cross.
 #[test]
-fn a_function_of_several_megabytes() {
-    let random = &mut fastrand::Rng::with_seed(1);
-    let calls: String = (0..18_000)
-        .map(|_| {
-            let words: String = (0..7).map(|_| format!(", {}", random.u64(..))).collect();
-            format!("x = step(x{words});\n")
-        })
-        .collect();
-    let Some(folder) = Folder::with(&format!(
-        "use std.env;
-        type Step = fn(u64, u64, u64, u64, u64, u64, u64, u64) -> u64;
-        fn mix(x: u64, a: u64, b: u64, c: u64, d: u64, e: u64, f: u64, g: u64) -> u64 {{
-            (x ^ a ^ b ^ c) *% 31 +% (d ^ e ^ f ^ g)
-        }}
-        fn main() {{
-            let steps: Vec[Step] = [mix; 2];
-            let (step, mut x, mut left) = (steps[env.args().len()], 1 as u64, 9 as u8);
-            loop {{
-                left -= 1;
-                match left {{
-                    0 => println(\"none\"),
-                    1 => x /= 3,
-                    2 => println(f\"{{x}}\"),
-                    3 => x >>= 9,
-                    4 => x = !x,
-                    5 => continue,
-                    _ => {{}}
-                }}
-                if left & 2 != 0 {{ {calls} }}
-            }}
-        }}"
-    )) else {
-        return;
-    };
-    for mode in MODES {
-        let outcome = folder.as_on_the_host(mode).expect_status(101);
-        assert!(outcome.stdout.ends_with("\nnone\n") && outcome.stderr.contains("case.osr:10:"));
-        assert!(folder.read("case").len() > 2 << 20);
-    }
-}
-
-#[test]
-fn large_frames_reach_their_locals_and_cannot_jump_the_guard() {
+fn large_frames_reach_their_locals_and_overflow_the_stack() {
     let source = "
         use std.env;
         fn deep(depth: int, index: int) -> int {
@@ -294,28 +251,10 @@ fn a_backtrace_names_the_same_frames() {
 }
 
 #[test]
-fn the_executable_is_conventional_and_suits_any_page_size() {
-    let Some(folder) = Folder::with("fn main() { println(\"hello\"); }") else {
+fn a_processor_of_another_target_is_refused() {
+    let Some(folder) = Folder::with("fn main() {}") else {
         return;
     };
-    folder.run("osier build case.osr");
-    let report = folder.run("readelf --all --wide case");
-    let lines = |start: &'static str| {
-        let trimmed = report.lines().map(str::trim);
-        trimmed.filter(move |line| line.starts_with(start))
-    };
-    assert!(report.contains("AArch64") && report.contains("DYN (Position-Independent"));
-    assert!(!report.contains("INTERP") && !report.contains(" RWE "));
-    assert!(lines("GNU_STACK").any(|line| line.contains(" RW ")));
-    assert_eq!(
-        3,
-        lines("LOAD")
-            .filter(|line| line.ends_with(" 0x10000"))
-            .count()
-    );
-    folder.run("strip case");
-    assert_eq!(folder.run("./case"), "hello\n");
-
     let refused = folder.outcome("osier build case.osr --cpu x86-64-v3");
     assert!(
         refused

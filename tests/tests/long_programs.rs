@@ -21,8 +21,15 @@ fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
 }
 
 fn run(items: &str, body: &str) -> Outcome {
+    give_to("run", items, body)
+}
+
+fn give_to(words: &str, items: &str, body: &str) -> Outcome {
     let source = format!("{PRELUDE}{items}\nfn answer(one: int) -> Option[int] {{\n{body}\n}}\n");
-    osier_in(folder_with(&[("main.osr", &source)]), "run main.osr")
+    osier_in(
+        folder_with(&[("main.osr", &source)]),
+        &format!("{words} main.osr"),
+    )
 }
 
 fn expect_answer(items: &str, body: &str, answer: usize) {
@@ -45,6 +52,44 @@ fn chains() {
     );
     expect_answer("", &chain("one", "as u8 as int", ""), 1);
     expect_answer("", &chain("one", "+ one * 2", ""), 2 * LINKS + 1);
+}
+
+#[test]
+fn every_phase_takes_a_chain_as_a_loop() {
+    let branches = lines(LINKS, |n| format!("if one == {} {{ None }} else", n + 2));
+    for body in [
+        format!("{branches} {{ Some(1) }}"),
+        format!("(one > 0{}).then_some(1)", "\n&& one != 5".repeat(LINKS)),
+        format!("Some(one{})", "\n* one".repeat(LINKS)),
+    ] {
+        for words in ["run", "run --release", "interpret"] {
+            assert_eq!(give_to(words, "", &body).expect_status(0).stdout, "1\n");
+        }
+        for words in ["fmt", "emit ast", "emit c", "build --target wasm32-wasi"] {
+            give_to(words, "", &body).expect_status(0);
+        }
+    }
+}
+
+#[test]
+fn nesting_has_a_limit() {
+    let nested = |open: &str, inner: &str, close: &str| {
+        format!("{}{inner}{}", open.repeat(LINKS), close.repeat(LINKS))
+    };
+    for body in [
+        nested("(", "None", ")"),
+        nested("{", "None", "}"),
+        nested("- ", "one", ""),
+        nested("|| ", "one", ""),
+        nested("if true { ", "None", "}"),
+        format!("let a: {} = one;", nested("Option[", "int", "]")),
+        format!("let {} = one;", nested("Some(", "a", ")")),
+    ] {
+        for words in ["check", "fmt"] {
+            let errors = give_to(words, "", &body).expect_status(1).stderr;
+            assert!(errors.contains("may nest at most 256 deep"), "{words}");
+        }
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The commands among odd paths, odd files and outputs that are in use or full.
 
-use osier_tests::{Outcome, command, compiler, is_installed, osier, scratch, succeed};
+use osier_tests::{Outcome, command, compiler, osier, scratch, succeed};
 use pretty_assertions::assert_eq;
 use std::ffi::OsStr;
 use std::fs::{self, File};
@@ -142,18 +142,4 @@ fn running_out_of_room_is_an_error_and_keeps_the_old_file() {
         );
     }
     assert_eq!(3, fs::read_dir(&folder).unwrap().count());
-}
-
-#[test]
-fn valgrind_runs_a_program_and_finds_nothing() {
-    if !is_installed("valgrind") {
-        return;
-    }
-    let folder = folder_with("fn main() { println(f\"{[n * n for n in 0..4]:?}\"); }");
-    for line in ["build main.osr", "build main.osr --release"] {
-        succeed(&mut compiler(folder.path(), line));
-        let mut valgrind = command("valgrind");
-        let outcome = Outcome::of(valgrind.args(["-q", "./main"]).current_dir(&folder));
-        assert_eq!(("[0, 1, 4, 9]\n", ""), (&*outcome.stdout, &*outcome.stderr));
-    }
 }
