@@ -4,6 +4,8 @@ mod chart;
 mod compile;
 mod library;
 mod run_time;
+mod scale;
+mod shapes;
 mod targets;
 mod tools;
 
@@ -26,6 +28,8 @@ enum Part {
     Library,
     /// How long the language server and the formatter take
     Tools,
+    /// How the time of each command grows with its input
+    Scale,
 }
 
 #[derive(clap::Args)]
@@ -39,6 +43,8 @@ pub struct Options {
     compile: compile::Options,
     #[command(flatten)]
     tools: tools::Options,
+    #[command(flatten)]
+    scale: scale::Options,
     /// Leave out the interpreter, whose runs take a minute or two
     #[arg(long)]
     no_interpreter: bool,
@@ -80,6 +86,9 @@ pub fn run(root: &Path, options: Options) -> Result<()> {
     }
     if includes(Part::Tools) {
         tools::run(&bench, root, &options.tools)?;
+    }
+    if includes(Part::Scale) {
+        scale::run(&bench, &options.scale)?;
     }
     Ok(())
 }
