@@ -157,6 +157,29 @@ fn ranges_remove_checks() {
 }
 
 #[test]
+fn what_one_turn_of_ranges_opens_the_next_removes() {
+    changes(
+        "ranges",
+        "branch",
+        (5, 3),
+        "fn subject(x: u32) -> int {
+        match x { 0..=127 => 1, 128..=2047 => 2, 2048..=65535 => 3, _ => 4 } }",
+    );
+}
+
+/// Each loop would set a flag if the one before had, which shows only once that one is simplified.
+#[test]
+fn a_long_chain_is_simplified_to_its_end() {
+    let link = "for n in v { sum +%= *n; if flags.0 { flags.1 = true; } } flags.0 = flags.1;\n";
+    let source = format!(
+        "fn subject(v: &[int], flags: &mut (bool, bool)) -> int {{
+        *flags = (false, false); let mut sum = 0; {} if flags.0 {{ sum ^ 1 }} else {{ sum }} }}",
+        link.repeat(300)
+    );
+    changes("number", "xor", (1, 0), &source);
+}
+
+#[test]
 fn a_short_loop_is_unrolled_and_its_array_split() {
     changes(
         "unroll-known",
