@@ -94,6 +94,8 @@ impl Editor {
         let mut editor = Editor::spawn(osier, folder);
         let capabilities = json!({"textDocument": {
             "hover": {"contentFormat": ["markdown"]},
+            "completion": {"completionItem": {"documentationFormat": ["markdown"]}},
+            "signatureHelp": {"signatureInformation": {"parameterInformation": {"labelOffsetSupport": true}}},
             "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
         }});
         let params = json!({"rootUri": editor.uri(""), "capabilities": capabilities});

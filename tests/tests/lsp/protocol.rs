@@ -188,3 +188,63 @@ fn fixes_are_refused_after_shutdown_like_any_request() {
     let refusal = editor.try_request("textDocument/codeAction", params);
     assert_eq!(code(refusal), -32600);
 }
+
+#[test]
+fn a_client_is_sent_only_what_it_says_it_takes() {
+    let kinds = json!({"valueSet": [1]});
+    let modern = json!({"textDocument": {
+        "rename": {"prepareSupport": true},
+        "codeAction": {"codeActionLiteralSupport": {}},
+        "documentSymbol": {"symbolKind": kinds},
+        "completion": {"completionItemKind": kinds},
+        "signatureHelp": {"signatureInformation": {
+            "documentationFormat": ["markdown"],
+            "parameterInformation": {"labelOffsetSupport": true},
+        }},
+    }});
+    let markdown = json!({"kind": "markdown", "value": "Words."});
+    for (capabilities, expected) in [
+        (json!({}), json!([true, false, 5, 7, "n: int", "Words."])),
+        (
+            modern,
+            json!([{"prepareProvider": true}, true, 23, 22, [5, 11], markdown]),
+        ),
+    ] {
+        let folder = workspace();
+        let mut editor = Editor::spawn(osier(), folder.path());
+        let answer = editor.request("initialize", json!({"capabilities": capabilities}));
+        let text = "struct Ash;\n/// Words.\nfn f(n: int) {}\nfn main() { f(1); Ash; }";
+        editor.open("a.osr", text);
+        let offers = editor.ask("completion", "a.osr", "; A$sh");
+        let ash = offers
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|offer| offer["label"] == "Ash");
+        let signature = &editor.ask("signatureHelp", "a.osr", "f($1")["signatures"][0];
+        let found = json!([
+            answer["capabilities"]["renameProvider"],
+            answer["capabilities"]["codeActionProvider"].is_object(),
+            editor.ask("documentSymbol", "a.osr", "$struct")[0]["kind"],
+            ash.unwrap()["kind"],
+            signature["parameters"][0]["label"],
+            signature["documentation"],
+        ]);
+        assert_eq!(found, expected);
+    }
+}
+
+#[test]
+fn half_of_a_surrogate_pair_does_not_lose_the_text() {
+    let (mut editor, _folder) = editing(&[]);
+    let item = json!({"uri": editor.uri("a.osr"), "version": 1, "text": "TEXT"});
+    let open = json!({"method": "textDocument/didOpen", "params": {"textDocument": item}});
+    let text = r"/* \ud83d \ud83d\ude00 \ude00 \\ud83d */ fn main() { absent(); }";
+    editor.write(frame(open.to_string().replace("TEXT", text)));
+    let range = loop {
+        if let Some(found) = editor.receive()["params"]["diagnostics"].get(0) {
+            break found["range"].clone();
+        }
+    };
+    assert_eq!(range["start"]["character"], 32);
+}
