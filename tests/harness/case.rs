@@ -69,10 +69,6 @@ impl Case {
         self.name.split('/').nth(1) == Some("core")
     }
 
-    pub fn says(&self, comment: &str) -> bool {
-        read(&self.main).contains(comment)
-    }
-
     /// Each line that holds `marker`, as `FILE_NAME:LINE`.
     pub fn marked(&self, marker: &str) -> BTreeSet<String> {
         let mut found = BTreeSet::new();

@@ -128,9 +128,7 @@ impl Route {
 
     pub fn all_for(case: &Case) -> impl Iterator<Item = Route> {
         let tests_std = matches!(case.name.split('/').nth(1), Some("std" | "async"));
-        Route::all(case.is_core())
-            .chain(tests_std.then_some(CHECKED))
-            .filter(|route| !case.says(&format!("// SKIP {}: ", route.name)))
+        Route::all(case.is_core()).chain(tests_std.then_some(CHECKED))
     }
 
     /// Whether the route refuses the program for what it is known to lack.

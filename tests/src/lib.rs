@@ -175,9 +175,16 @@ pub fn succeed(command: &mut Command) -> String {
 pub fn is_installed(tool: &str) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let is_found = std::env::split_paths(&path).any(|folder| folder.join(tool).is_file());
+    is_present(tool, is_found)
+}
+
+/// Gives `is_found`, having dealt with a missing tool as [`is_installed`] does.
+fn is_present(tool: &str, is_found: bool) -> bool {
     if !is_found {
         assert!(std::env::var_os("CI").is_none(), "CI needs `{tool}`");
-        eprintln!("skipped: `{tool}` is not installed");
+        // What `eprintln!` writes is shown only if the test fails.
+        let note = format!("skipped: `{tool}` is not installed\n");
+        std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).expect("a stream");
     }
     is_found
 }

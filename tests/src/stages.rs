@@ -3,7 +3,7 @@
 //! There is not time for every program to take each in every way, so its text chooses one way.
 //! `STAGE_VARIANT=N` has every program take its Nth next instead.
 
-use crate::{Outcome, command, is_installed, osier, root, succeed};
+use crate::{Outcome, aarch64, command, is_installed, osier, root, succeed};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -23,13 +23,16 @@ pub struct Variant {
     pub is_release: bool,
     /// The program is lowered to a file first.
     pub is_saved: bool,
-    /// What compiles C: a command and its options.
+    /// What compiles C: a command and its options. If that is for AArch64, LLVM and Rust are too.
     pub cc: &'static str,
 }
 
-pub const SANITISED: &str = "gcc -fsanitize=address,undefined -fno-sanitize-recover=all";
+pub const SANITISED: &str =
+    "gcc -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all";
+/// With plain C in place of the built-in functions.
+pub const PLAIN_C: &str = "clang -DBUILTINS=0 -fsanitize=undefined -fsanitize-trap=undefined";
 const STRICT: &str = "-std=c11 -Wall -Wextra -pedantic -Werror";
-const COMPILERS: [&str; 6] = ["clang", "gcc", "clang", "clang", "gcc", SANITISED];
+const COMPILERS: [&str; 6] = ["clang", "gcc", "tcc", PLAIN_C, aarch64::GCC, SANITISED];
 
 impl Variant {
     pub const fn numbered(number: usize) -> Variant {
@@ -44,7 +47,18 @@ impl Variant {
         let mut hasher = DefaultHasher::new();
         (stage, std::fs::read(program).expect("a readable file")).hash(&mut hasher);
         let later = std::env::var("STAGE_VARIANT").map_or(0, |n| n.parse().expect("a number"));
-        Variant::numbered(hasher.finish() as u32 as usize + later)
+        let variant = Variant::numbered(hasher.finish() as u32 as usize + later);
+        match variant.is_emulated(stage) && !aarch64::can_run_transpiled() {
+            true => Variant {
+                cc: "gcc",
+                ..variant
+            },
+            false => variant,
+        }
+    }
+
+    fn is_emulated(self, stage: Stage) -> bool {
+        stage != Stage::Wasm && self.cc == aarch64::GCC
     }
 }
 
@@ -55,9 +69,9 @@ fn tool(words: &str) -> Command {
     tool
 }
 
-/// Runs a module under Node's WASI, with as much stack as a native program has.
+/// Runs a module under Node's WASI.
 pub fn under_node(module: &Path) -> Command {
-    let mut node = tool("node --no-warnings --stack-size=7000");
+    let mut node = command("node");
     node.arg(root().join("examples/wasi.mjs")).arg(module);
     node
 }
@@ -69,7 +83,7 @@ impl Stage {
             let (has_clang, has_gcc) = (is_installed("clang"), is_installed("gcc"));
             let stages = [
                 (Stage::Wasm, is_installed("node")),
-                (Stage::C, has_clang && has_gcc),
+                (Stage::C, has_clang && has_gcc && is_installed("tcc")),
                 (Stage::Llvm, has_clang),
                 (Stage::Rust, is_installed("rustc")),
             ];
@@ -100,6 +114,9 @@ impl Stage {
                 .arg("-o")
                 .arg(output);
             osier.args(variant.is_release.then_some("--release"));
+            if variant.is_emulated(self) {
+                osier.args(aarch64::TARGET);
+            }
             osier
         };
         if variant.is_saved {
@@ -128,12 +145,21 @@ impl Stage {
         let mut compiler = match self {
             Stage::Wasm => return under_node(&output),
             Stage::C => tool(&format!("{} {STRICT} -pipe -pthread", variant.cc)),
-            Stage::Llvm => tool("clang -Werror -Wno-override-module -pthread"),
+            Stage::Llvm => tool("clang -Werror -pthread"),
             Stage::Rust => {
                 output.push("src/main.rs");
                 tool("rustc --edition=2021 -Dwarnings -Cprefer-dynamic -Crpath -Ccodegen-units=1")
             }
         };
+        if variant.is_emulated(self) {
+            match self {
+                Stage::Llvm => compiler.arg("--target=aarch64-linux-gnu"),
+                Stage::Rust => compiler
+                    .args(["--target", aarch64::RUST_TARGET])
+                    .arg(format!("-Clinker={}", aarch64::GCC)),
+                _ => &mut compiler,
+            };
+        }
         for object in objects {
             compiler.args((self == Stage::Rust).then_some("-C"));
             let prefix = if self == Stage::Rust { "link-arg=" } else { "" };
@@ -146,6 +172,9 @@ impl Stage {
             "{variant:?}\n{}",
             compiled.stderr
         );
+        if variant.is_emulated(self) {
+            return aarch64::command(executable);
+        }
         // `env` makes the options part of the command line, which callers copy.
         let mut run = tool("env ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1");
         run.arg(executable);

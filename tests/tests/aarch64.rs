@@ -321,21 +321,6 @@ fn a_files_status_is_read_from_this_kernels_record() {
     folder.as_on_the_host("").expect_status(0);
 }
 
-#[test]
-fn emit_c_writes_for_this_processor() {
-    let (source, expected) = (
-        include_str!("../run/std/files.osr"),
-        include_str!("../run/std/files.out"),
-    );
-    let Some(folder) = Folder::with(source) else {
-        return;
-    };
-    folder.run("osier emit c case.osr -o case.c");
-    folder.run("gcc -std=c11 -Wall -Wextra -pedantic -Werror -pthread case.c -lm -o case");
-    assert_eq!(folder.run("./case"), expected);
-    folder.outcome("osier emit llvm case.osr").expect_status(2);
-}
-
 /// The first step of a bootstrap on such a machine.
 #[test]
 fn the_seeds_c_builds_stage1_there() {

@@ -292,17 +292,13 @@ fn the_same_on_aarch64() {
     }
 }
 
-#[test]
-fn the_same_through_c_llvm_and_rust() {
-    if !is_installed("gcc") {
-        return;
-    }
+fn transpiled_agrees_with(cc: &'static str) {
     let ((ours, theirs, count), folder) = (programs(2), scratch());
     let file = |name: &str| folder.path().join(name);
     fs::write(file("ours.osr"), ours).unwrap();
     fs::write(file("theirs.c"), theirs).unwrap();
     succeed(
-        command("gcc")
+        command(cc)
             .args(["-fPIE", "-c", "theirs.c"])
             .current_dir(&folder),
     );
@@ -310,12 +306,30 @@ fn the_same_through_c_llvm_and_rust() {
         .iter()
         .filter(|stage| **stage != Stage::Wasm)
     {
+        let variant = Variant {
+            cc,
+            ..Variant::numbered(0)
+        };
         let mut run = stage.build_with(
             &[file("theirs.o")],
             &file("ours.osr"),
-            Variant::numbered(0),
+            variant,
             folder.path(),
         );
         assert_eq!(succeed(&mut run), format!("{count}\n"));
+    }
+}
+
+#[test]
+fn the_same_through_c_llvm_and_rust() {
+    if is_installed("gcc") {
+        transpiled_agrees_with("gcc");
+    }
+}
+
+#[test]
+fn the_same_through_those_on_aarch64() {
+    if aarch64::can_run_transpiled() {
+        transpiled_agrees_with(aarch64::GCC);
     }
 }

@@ -1,45 +1,39 @@
 //! Large frames, large functions and long chains of branches.
 
 use crate::{PLAIN, Program, RELEASE, transpilers};
-use osier_tests::stages::Stage;
+use osier_tests::aarch64;
+use osier_tests::stages::{Stage, Variant};
 
-const DESCEND: &str = "
+/// LLVM probes no frame there by itself. `machine/guard` has the other stages.
+#[test]
+fn a_large_frame_cannot_jump_the_end_of_the_stack_on_aarch64() {
+    if !aarch64::can_run_transpiled() {
+        return;
+    }
+    let text = "use std.thread;
 fn descend(depth: int) -> int {
     let mut block = unsafe { @uninitialised[[u8; 3_000_000]]() };
     block[depth] = 1;
     if depth == 1000 { return 0; }
     let seen: fn(&[u8], int) -> int = |bytes, depth| descend(depth + 1) + bytes[depth] as int;
     seen(&block, depth)
-}";
-
-fn assert_overflows(program: &Program, stage: Stage) {
-    for variant in [PLAIN, RELEASE] {
-        let outcome = program.run_by(stage, variant).expect_status(101);
-        assert_eq!("before\n", outcome.stdout);
+}
+fn main() { println(\"before\"); println(f\"{thread.spawn(|| descend(0)).join()}\"); }";
+    let program = Program::new("frames.osr", text);
+    for stage in transpilers() {
+        let outcome = program.run_by(
+            stage,
+            Variant {
+                cc: aarch64::GCC,
+                ..RELEASE
+            },
+        );
+        let outcome = outcome.expect_status(101);
         assert!(
-            outcome.stderr.starts_with("panic: stack overflow"),
-            "{}",
-            outcome.stderr
+            outcome.stdout == "before\n" && outcome.stderr.starts_with("panic: stack overflow"),
+            "{stage:?}: {outcome:?}"
         );
     }
-}
-
-#[test]
-fn a_large_frame_cannot_jump_the_end_of_the_stack() {
-    let text =
-        format!("{DESCEND} fn main() {{ println(\"before\"); println(f\"{{descend(0)}}\"); }}");
-    let program = Program::new("frames.osr", &text);
-    for &stage in Stage::installed() {
-        assert_overflows(&program, stage);
-    }
-}
-
-#[test]
-fn nor_that_of_a_threads() {
-    let main =
-        "fn main() { println(\"before\"); println(f\"{thread.spawn(|| descend(0)).join()}\"); }";
-    let program = Program::new("frames.osr", &format!("use std.thread; {DESCEND} {main}"));
-    transpilers().for_each(|stage| assert_overflows(&program, stage));
 }
 
 /// A loop around `count` conditions, and what it prints.

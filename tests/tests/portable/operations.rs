@@ -2,7 +2,7 @@
 //! change places. The interpreter gives the expected results.
 
 use crate::{PLAIN, Program};
-use osier_tests::stages::{SANITISED, Stage, Variant};
+use osier_tests::stages::{PLAIN_C, SANITISED, Stage, Variant};
 use std::fmt::Write;
 
 const INTEGERS: [&str; 8] = ["i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"];
@@ -78,7 +78,7 @@ fn agree(program: &Program, lines: usize) {
     assert_eq!(lines, expected.lines().count());
     for &stage in Stage::installed() {
         let compilers: &[&str] = if stage == Stage::C {
-            &[SANITISED, "clang -O2"]
+            &[SANITISED, PLAIN_C, "clang -O2", "tcc"]
         } else {
             &["clang"]
         };
@@ -179,4 +179,18 @@ fn block_parameters_change_all_at_once() {
     ir.line("return ()");
     ir.line("}");
     agree(&ir.finish(), count * 9);
+}
+
+/// The language leaves this open. But a processor hands a NaN on as it is, and so does a release
+/// build, where a negation in place of either operation would turn its sign.
+#[test]
+fn optimising_keeps_the_sign_of_a_nan_that_is_handed_on() {
+    let text = "@cold fn turned(x: f64) -> f64 { x * -1.0 }
+@cold fn less(a: f64, b: f64) -> f64 { a + -b }
+fn main() { println(f\"{turned(f64.NAN).to_bits():x} {less(1.0, f64.NAN).to_bits():x}\"); }";
+    let program = Program::new("nan.osr", text);
+    for words in ["run", "run --release", "interpret", "interpret --release"] {
+        let printed = program.osier(words).expect_status(0).stdout;
+        assert_eq!("7ff8000000000000 fff8000000000000\n", printed, "{words}");
+    }
 }

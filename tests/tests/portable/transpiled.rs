@@ -46,6 +46,59 @@ fn main() { let pair = unsafe { swap(Pair { a: 2.0, b: -3 }) }; println(f\"{pair
 }
 
 #[test]
+fn a_symbol_of_cs_may_have_the_name_of_a_helper() {
+    let names = [
+        "offset",
+        "load_i64",
+        "fail_check",
+        "run_program",
+        "current_site",
+        "f_clash_main",
+        "v1",
+    ];
+    let each = |line: &dyn Fn(usize, &str) -> String| {
+        String::from_iter(names.iter().enumerate().map(|(n, name)| line(n, name)))
+    };
+    let declared = each(&|n, name| {
+        format!(
+            "@export(\"{name}\") fn own{n}() -> int {{ {n} }}
+            @symbol(\"{name}\") extern \"c\" fn theirs{n}() -> int;\n"
+        )
+    });
+    let calls = each(&|n, _| format!("{{unsafe {{ theirs{n}() }}}}"));
+    let text = format!("{declared}fn main() {{ println(f\"{calls}\"); }}");
+    let program = Program::new("clash.osr", &text);
+    for stage in transpilers() {
+        assert_eq!(
+            "0123456\n",
+            program.run_by(stage, PLAIN).expect_status(0).stdout
+        );
+    }
+}
+
+#[test]
+fn the_text_for_another_processor_does_not_compile() {
+    if !is_installed("gcc") || !is_installed("rustc") {
+        return;
+    }
+    let program = Program::new("other.osr", "fn main() {}");
+    for (words, compile) in [
+        ("c -o other.c", "gcc other.c"),
+        ("rust -o .", "rustc --edition=2021 src/main.rs"),
+    ] {
+        program
+            .osier(&format!("emit {words} --target aarch64-linux"))
+            .expect_status(0);
+        let mut shell = command("sh");
+        let errors = Outcome::of(shell.args(["-c", compile]).current_dir(&program.folder));
+        assert!(
+            errors.expect_status(1).stderr.contains("Linux on aarch64"),
+            "{compile}"
+        );
+    }
+}
+
+#[test]
 fn optimising_compilers_and_sanitisers_find_nothing() {
     if !Stage::installed().contains(&Stage::C) {
         return;
@@ -57,6 +110,7 @@ fn optimising_compilers_and_sanitisers_find_nothing() {
         ("gcc -O2", RELEASE),
         ("clang -O2", PLAIN),
         (SANITISED, PLAIN),
+        ("tcc", PLAIN),
         (clang_traps, RELEASE),
     ] {
         assert_eq!(

@@ -165,3 +165,28 @@ fn the_compiler_runs_there_and_writes_the_same_bytes() {
         "{refused}"
     );
 }
+
+#[test]
+fn what_the_engine_stops_is_a_panic_that_loses_no_output() {
+    if !is_installed("node") {
+        return;
+    }
+    let deep = "fn deep(n: int) -> int { if n == 0 { 0 } else { deep(n - 1) % 7 + 1 } }";
+    for (fault, message) in [
+        ("deep(1 << 40)", "stack overflow"),
+        (
+            "unsafe { *(0xf000_0000 as *const int) }",
+            "invalid memory access",
+        ),
+    ] {
+        let main = "println(f\"{deep(200_000)}\"); println(f\"{fault()}\");";
+        let text = format!("{deep} fn fault() -> int {{ {fault} }} fn main() {{ {main} }}");
+        let outcome = Program::new("faults.osr", &text).run_by(Stage::Wasm, PLAIN);
+        let outcome = outcome.expect_status(101);
+        assert_eq!("3\n", outcome.stdout);
+        assert!(
+            outcome.stderr.starts_with(&format!("panic: {message}")),
+            "{outcome:?}"
+        );
+    }
+}

@@ -1,4 +1,4 @@
-//! Times each target's compile, beside that for x86-64.
+//! Times each final stage's compile, beside that for x86-64.
 
 use super::Bench;
 use crate::workloads::Workload;
@@ -8,23 +8,32 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-/// The first is the one that the others are compared with.
-const TARGETS: [&str; 3] = ["x86_64-linux", "aarch64-linux", "wasm32-wasi"];
+/// Each with its command. The first is the one that the others are compared with.
+const STAGES: [(&str, &str); 6] = [
+    ("x86_64-linux", "build --target x86_64-linux"),
+    ("aarch64-linux", "build --target aarch64-linux"),
+    ("wasm32-wasi", "build --target wasm32-wasi"),
+    ("c", "emit c"),
+    ("llvm", "emit llvm"),
+    ("rust", "emit rust"),
+];
 const MOST_TIMES_SLOWER: f64 = 2.0;
 
-/// The targets take turns until this much time has passed, and each has run this often.
+/// The stages take turns until this much time has passed, and each has run this often.
 const TIME_FOR_A_ROW: Duration = Duration::from_millis(500);
 const FEWEST_RUNS: usize = 3;
 
-/// The least time for each target, in seconds.
-fn race(bench: &Bench, source: &Path, is_release: bool) -> Result<[f64; 3]> {
-    let (start, mut least, mut runs) = (Instant::now(), [f64::MAX; 3], 0);
+/// The least time for each stage, in seconds.
+fn race(bench: &Bench, source: &Path, is_release: bool) -> Result<[f64; STAGES.len()]> {
+    let (start, mut least, mut runs) = (Instant::now(), [f64::MAX; STAGES.len()], 0);
     while runs < FEWEST_RUNS || start.elapsed() < TIME_FOR_A_ROW {
-        for (target, least) in TARGETS.iter().zip(&mut least) {
+        for ((name, words), least) in STAGES.iter().zip(&mut least) {
+            // Each starts with no old output: `emit rust` would find nothing to write.
+            let folder = tempfile::tempdir_in(bench.scratch.path())?;
             let mut build = Command::new(&bench.osier);
-            build.arg("build").arg(source).args(["--target", target]);
+            build.args(words.split(' ')).arg(source);
             build.args(is_release.then_some("--release"));
-            let measured = measure(build.arg("-o").arg(bench.path(target)))?;
+            let measured = measure(build.arg("-o").arg(folder.path().join(name)))?;
             *least = least.min(measured.wall.as_secs_f64());
         }
         runs += 1;
@@ -43,7 +52,7 @@ pub fn run(bench: &Bench, root: &Path) -> Result<()> {
     println!(
         "\n{:<28}{}",
         "",
-        TARGETS.map(|name| format!("{name:>22}")).concat()
+        STAGES.map(|(name, _)| format!("{name:>18}")).concat()
     );
     let mut worst: f64 = 0.0;
     for is_release in [false, true] {
@@ -53,7 +62,7 @@ pub fn run(bench: &Bench, root: &Path) -> Result<()> {
                 .iter()
                 .fold(worst, |worst, time| worst.max(time / times[0]));
             let cells =
-                times.map(|time| format!("{:>12.1} ms {:>5.2}x", time * 1e3, time / times[0]));
+                times.map(|time| format!("{:>8.1} ms {:>5.2}x", time * 1e3, time / times[0]));
             let name = format!(
                 "{}{}",
                 workload.name,
