@@ -227,3 +227,41 @@ fn an_export_may_have_a_name_that_cpp_or_a_macro_has_taken() {
         "{listing}"
     );
 }
+
+#[test]
+fn a_call_from_c_keeps_its_registers_and_the_stack_aligned() {
+    let each_of = |count, text: &str| {
+        String::from_iter((0..count).map(|n: usize| {
+            text.replace('#', &n.to_string())
+                .replace('@', &((n + 1) % count).to_string())
+        }))
+    };
+    let library = format!(
+        "@export fn churn(n: int, back: extern \"c\" fn() -> f64) -> f64 {{
+            {} for _ in 0..n {{ {} }}
+            let first = unsafe {{ back() }};
+            first {}
+        }}",
+        each_of(30, "let (mut x#, mut i#) = (#.0, #);"),
+        each_of(30, "x# += x@ * 0.5; i# = i# *% 3 +% i@;"),
+        each_of(30, " + x# + i# as f64"),
+    );
+    let user = format!(
+        "#include \"churn.h\"
+        static long wrong; volatile double one = 1; volatile long unit = 1;
+        static double back(void) {{ wrong = (long)__builtin_frame_address(0) & 15; return 1; }}
+        int main(void) {{ {} churn(5, back); return wrong {}; }}",
+        each_of(10, "double d# = one + #; long l# = unit + #;"),
+        each_of(10, " || d# != 1 + # || l# != 1 + #"),
+    );
+    for each in Processor::each() {
+        each.tree
+            .write("churn.osr", &library)
+            .write("user.c", &user);
+        for mode in ["", "--release"] {
+            each.shell(&format!(
+                "emit obj churn.osr {mode}; gcc -O2 user.c churn.o; run ./a.out"
+            ));
+        }
+    }
+}

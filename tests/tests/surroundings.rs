@@ -113,6 +113,18 @@ fn a_build_replaces_a_running_program_follows_a_link_and_spares_a_device() {
 }
 
 #[test]
+fn an_output_that_is_a_stream_keeps_what_the_stream_has() {
+    let folder = folder_with(HELLO);
+    let script = "echo first > log; \"$0\" lower main.osr -o /dev/stdout >> log; head -c 14 log";
+    let mut shell = command("sh");
+    shell
+        .args(["-ec", script])
+        .arg(osier())
+        .current_dir(&folder);
+    assert_eq!("first\nosier-ir", succeed(&mut shell));
+}
+
+#[test]
 fn running_out_of_room_is_an_error_and_keeps_the_old_file() {
     let untidy = format!("fn main( ) {{ {} }}", "println(\"hello\");".repeat(500));
     let folder = folder_with(&untidy);
