@@ -46,7 +46,8 @@ fn a_revision_is_a_tag_a_branch_or_a_commit() {
             1
         );
     }
-    for missing in ["v2", "abcdef01"] {
+    let tag = tree.shell("lib", "git rev-parse v1");
+    for missing in ["v2", "abcdef01", tag.trim()] {
         tree.package(
             "app",
             &format!(r#"lib = {{ git = "{url}", rev = "{missing}" }}"#),
@@ -131,12 +132,16 @@ fn a_lock_is_read_as_saved_and_a_wrong_one_is_left_alone() {
         ("hash", "hsah", "did you mean `hash`?"),
         ("commit = \"", "commit = \"--", "40 hexadecimal digits"),
         ("sha256:", "sha256:../", "64 hexadecimal digits"),
-        ("[[package]]", "<<<<<<< HEAD", "osier.lock:4"),
+        ("[[package]]", "<<<<<<< HEAD", "a merge has left a conflict"),
     ] {
         let wrong = clean.replace(old, new);
         tree.write("app/osier.lock", &wrong)
             .refuses("app", &[error]);
         assert_eq!(tree.read("app/osier.lock"), wrong);
+        let is_newer = new == "version = 2";
+        tree.osier("app", "update").expect_status(is_newer.into());
+        let expected = if is_newer { &wrong } else { &clean };
+        assert_eq!(&tree.read("app/osier.lock"), expected);
     }
 }
 
