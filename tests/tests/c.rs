@@ -315,7 +315,7 @@ fn errors_name_the_symbol_and_its_origin() {
     let Some(folder) = Folder::asking() else {
         return;
     };
-    folder.write("answer", "an older build");
+    folder.write("answer", "\x7fELF, of an older build");
     folder.refuse(
         "osier build answer.osr",
         "`answer` is not defined: it is declared in answer.osr:1:15",
@@ -363,7 +363,7 @@ fn errors_name_the_symbol_and_its_origin() {
         "osier build answer.osr --link ./one.c",
         "it is not an ELF object",
     );
-    assert_eq!(folder.read("answer"), b"an older build");
+    assert_eq!(folder.read("answer"), b"\x7fELF, of an older build");
     folder.refuse(
         "osier interpret answer.osr",
         "the interpreter cannot call C, and this program calls `answer`",

@@ -231,3 +231,18 @@ fn a_page_does_not_grow_with_the_number_of_modules() {
     };
     assert_eq!(page_among(110), page_among(120));
 }
+
+#[test]
+fn a_comment_is_found_past_a_notice_an_attribute_or_another_comment() {
+    let tree = Tree::new();
+    let source = "/* A notice. */\n// Another.\n\n//! The module.\n\n\
+        /// First.\n// An aside.\n\npub fn one() {}\n\
+        /// Second.\n@derive(\n    Clone,\n)\npub struct Two;\n\
+        ////////\npub fn three() {}\n";
+    tree.package("app", "").write("app/src/parts.osr", source);
+    let shown = tree.prints("app", "doc parts");
+    for text in ["The module.", "First.", "Second."] {
+        assert!(shown.contains(text), "{shown}");
+    }
+    assert!(!shown.contains('/'), "{shown}");
+}

@@ -38,6 +38,12 @@ fn a_wrong_call_says_what_was_meant() {
         ("run --depfile x", "`run` has no option `--depfile`"),
         ("build --safety none", "`checked` or `unchecked`"),
         ("completions csh", "`bash`"),
+        ("fmt --release", "`fmt` has no option `--release`"),
+        ("run a.osr b", "go after `--`"),
+        ("check a.osr -- b", "unexpected `b`"),
+        ("build --std=", "needs a value"),
+        ("build --explain --target wasm32-wasi", "a native target"),
+        ("build --relaese --message-format json", "{\"severity\":"),
     ] {
         let errors = tree.osier("", words).expect_status(2).stderr;
         assert!(errors.contains(error), "{errors}");

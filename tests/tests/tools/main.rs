@@ -4,4 +4,5 @@ mod dependencies;
 mod depfile;
 mod documentation;
 mod help;
+mod outputs;
 mod scripts;
