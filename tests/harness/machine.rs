@@ -17,16 +17,21 @@ pub const TESTS: [(&str, Test); 3] = [
 
 fn run(route: Route, text: &str) -> Outcome {
     let folder = folder_with(&[("machine.osr", text)]);
-    route.run(&Case::of_file(folder.path().join("machine.osr")))
+    let start = route.prepare(
+        &Case::of_file(folder.path().join("machine.osr")),
+        folder.path(),
+    );
+    // The C library would reserve a heap for each thread, between the stacks.
+    Outcome::of(start().env("MALLOC_ARENA_MAX", "1"))
 }
 
 /// The frame is larger than the stack, and only its far end is used. Other threads' stacks lie
-/// on both sides, so only a probe or a check can stop it.
+/// on both sides, and that end falls in the middle of one, so only a probe or a check can stop it.
 fn a_frame_cannot_jump_the_guard(route: Route) {
     let leap = "
         use std.env;
         fn leap() {
-            let mut block = unsafe { @uninitialised[[u8; 37_000_000]]() };
+            let mut block = unsafe { @uninitialised[[u8; 40_000_000]]() };
             let looks: Vec[fn(&mut [u8])] = [|bytes| bytes[0] = 1; 2];
             looks[env.args().len()](&mut block);
         }

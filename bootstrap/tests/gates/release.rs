@@ -101,6 +101,18 @@ fn a_release_holds_the_compiler_the_source_and_their_hashes() {
         listing,
         "LICENSE-MIT\nbin/osier\nselfhost/main.osr\nselfhost/stage1.osr\nstdlib/io.osr"
     );
+    let committed = cmd!(shell, "git log -1 --format=%cd --date=iso-local")
+        .read()
+        .unwrap();
+    let details = cmd!(shell, "tar tvzf {binary}.tar.gz --full-time")
+        .read()
+        .unwrap();
+    for line in details.lines() {
+        assert!(
+            line.contains(" 0/0 ") && line.contains(&committed[..19]),
+            "{line}"
+        );
+    }
     let compiler = dist.join(&binary).join("bin/osier");
     assert!(
         cmd!(shell, "{compiler} --version")
@@ -133,6 +145,9 @@ fn two_clones_give_the_same_bytes() {
         ..toy
     };
     other.write("stdlib/notes.ignored", "");
+    cmd!(shell, "find other -type f -exec touch -d 2001-01-01 '{}' +")
+        .read()
+        .unwrap();
     assert_eq!(
         fs::read_to_string(package(&other).unwrap().join("SHA256SUMS")).unwrap(),
         first
