@@ -206,6 +206,23 @@ fn a_field_stays_in_a_register_through_a_loop() {
 }
 
 #[test]
+fn what_a_round_stores_is_carried_to_the_next() {
+    changes(
+        "carry",
+        "load",
+        (2, 1),
+        "fn subject(sums: &mut [f64], at: int, mut x: f64) -> f64 {
+        loop { x *= sums[at]; sums[at] = x; if x > 9.0 { return x; } } }",
+    );
+}
+
+#[test]
+fn a_branch_on_floats_becomes_a_choice() {
+    let source = "fn subject(a: f64, b: f64) -> f64 { let c = if a < b { a } else { b }; c * c }";
+    changes("select", "branch", (1, 0), source);
+}
+
+#[test]
 fn a_second_version_has_no_checks() {
     changes(
         "versions",
