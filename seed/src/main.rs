@@ -16,41 +16,9 @@ const USAGE: &str = "usage: osier-seed build FILE [-o OUT] [--cc CC] [--std DIR]
        osier-seed interpret FILE [--std DIR] [-- ARGS]
        osier-seed emit c|ir FILE [-o OUT] [--std DIR]";
 
-#[derive(Default)]
-struct Options {
-    words: Vec<OsString>,
-    output: Option<PathBuf>,
-    cc: Option<OsString>,
-    std: Option<PathBuf>,
-    arguments: Vec<OsString>,
-}
-
 fn usage() -> ! {
     eprintln!("{USAGE}");
     std::process::exit(2)
-}
-
-fn parse_options() -> Options {
-    let (mut options, mut args) = (Options::default(), std::env::args_os().skip(1));
-    while let Some(arg) = args.next() {
-        let mut value = || args.next().unwrap_or_else(|| usage());
-        match arg.to_str() {
-            Some("-o") => options.output = Some(value().into()),
-            Some("--cc") => options.cc = Some(value()),
-            Some("--std") => options.std = Some(value().into()),
-            Some("--") => options.arguments.extend(&mut args),
-            Some(flag) if flag.starts_with('-') => usage(),
-            _ => options.words.push(arg),
-        }
-    }
-    options
-}
-
-fn compile(file: &Path, std: Option<PathBuf>) -> ir::verify::Verified {
-    let beside = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("stdlib");
-    let (world, main) = check::World::load(file, &std.unwrap_or(beside));
-    let program = lower::lower(source::alloc(world), main);
-    ir::verify::verify(program).unwrap_or_else(|fault| panic!("the seed wrote bad IR: {fault}"))
 }
 
 fn build(c: String, cc: &OsStr, output: &Path) -> io::Result<()> {
@@ -64,24 +32,38 @@ fn build(c: String, cc: &OsStr, output: &Path) -> io::Result<()> {
     }
 }
 
-fn run(mut options: Options) {
-    let file = PathBuf::from(options.words.pop().unwrap_or_else(|| usage()));
-    let command = options.words.join(" ".as_ref());
+fn run() {
+    let mut std = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("stdlib");
+    let (mut words, mut output, mut cc) = (Vec::new(), None, OsString::from("cc"));
+    let mut args = std::env::args_os().skip(1);
+    while let Some(arg) = args.next().filter(|arg| arg != "--") {
+        let mut value = || args.next().unwrap_or_else(|| usage());
+        match arg.to_str() {
+            Some("-o") => output = Some(PathBuf::from(value())),
+            Some("--cc") => cc = value(),
+            Some("--std") => std = value().into(),
+            Some(flag) if flag.starts_with('-') => usage(),
+            _ => words.push(arg),
+        }
+    }
+    let file = PathBuf::from(words.pop().unwrap_or_else(|| usage()));
+    let compile = || ir::verify::verify(lower::lower(check::load(&file, &std)));
+    let command = words.join(" ".as_ref());
     let text = match command.to_str() {
-        Some("build" | "emit c") => ir::c::emit(&compile(&file, options.std)),
-        Some("emit ir") => ir::print::print(&compile(&file, options.std)),
+        Some("build" | "emit c") => ir::c::emit(&compile()),
+        Some("emit ir") => ir::print::print(&compile()),
         Some("interpret") => {
-            options.arguments.insert(0, file.clone().into());
-            return ir::interpret::run(&compile(&file, options.std), options.arguments);
+            let arguments = std::iter::once(file.clone().into()).chain(args);
+            return ir::interpret::run(&compile(), arguments.collect());
         }
         _ => usage(),
     };
     let named = file.file_stem().filter(|_| command == "build");
-    let Some(output) = options.output.or(named.map(PathBuf::from)) else {
+    let Some(output) = output.or(named.map(PathBuf::from)) else {
         let written = io::stdout().write_all(text.as_bytes());
         return written.unwrap_or_else(|error| stop(error));
     };
-    let (cc, shown) = (options.cc.unwrap_or("cc".into()), output.display());
+    let shown = output.display();
     if source::is_input(&output) {
         stop(format!("the output, {shown}, is one of the sources"));
     } else if command == "build" {
@@ -93,9 +75,8 @@ fn run(mut options: Options) {
 
 fn main() {
     // Lowering recurses as deeply as the source nests.
-    let worker = std::thread::Builder::new().stack_size(256 << 20);
-    let worker = worker.spawn(|| run(parse_options()));
-    if worker.expect("a thread starts").join().is_err() {
+    let worker = std::thread::Builder::new().stack_size(source::STACK_BYTES);
+    if worker.spawn(run).expect("a thread starts").join().is_err() {
         std::process::exit(101);
     }
 }

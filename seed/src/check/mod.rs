@@ -1,25 +1,32 @@
 //! What is known of the whole program: its modules, types and impls.
 
-pub mod constants;
-pub mod layout;
-pub mod modules;
-pub mod traits;
-pub mod types;
+mod generics;
+mod layout;
+mod modules;
+mod numbers;
+mod traits;
+mod types;
 
-use crate::syntax::ast::{Item, Name};
+pub use self::{generics::*, layout::*, modules::*, numbers::*, traits::*, types::*};
+
+use crate::ir::{Comparison, Scalar};
+use crate::lower::evaluate;
+use crate::source::*;
+use crate::syntax::{ast::ExprKind as E, ast::*, sugar};
 use indexmap::IndexMap;
-use std::cell::RefCell;
+use std::{cell::RefCell, hash::Hash, thread::LocalKey};
 
-pub type Decl = &'static Item;
+type Memo<Key, Answer> = RefCell<IndexMap<Key, Answer>>;
 
-#[derive(Default)]
-pub struct World {
-    modules: Vec<modules::Module>,
-    files: Vec<modules::File>,
-    /// The impls of each trait.
-    impls: IndexMap<Decl, Vec<Decl>>,
-    /// For each member name, the inherent impls and the traits that declare it.
-    owners: IndexMap<Name, Vec<Decl>>,
-    selections: RefCell<IndexMap<(Decl, types::Ty), Option<traits::Selection>>>,
-    layouts: RefCell<IndexMap<types::Ty, &'static layout::Layout>>,
+/// Works out each answer once.
+fn recall<Key: Hash + Eq, Answer: Copy>(
+    memo: &'static LocalKey<Memo<Key, Answer>>,
+    key: Key,
+    work: impl FnOnce() -> Answer,
+) -> Answer {
+    let known = memo.with_borrow(|memo| memo.get(&key).copied());
+    known.unwrap_or_else(|| {
+        let answer = work();
+        memo.with_borrow_mut(|memo| *memo.entry(key).or_insert(answer))
+    })
 }

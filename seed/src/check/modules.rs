@@ -1,10 +1,8 @@
 //! Loads the modules that a program imports, and resolves names in them.
 
-use super::{Decl, World};
-use crate::source::{self, Pos, fail, outside_subset, stop};
-use crate::syntax::{self, ast::*};
-use indexmap::IndexMap;
+use super::*;
 use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, OnceLock};
 
 #[derive(Clone, Copy)]
 pub enum Def {
@@ -13,195 +11,166 @@ pub enum Def {
     Variant(Decl, usize),
 }
 
-pub struct Module {
-    /// Dotted, and empty for the program's source root.
-    name: String,
-    folder: Option<PathBuf>,
-    items: IndexMap<Name, Def>,
-}
+type Names = IndexMap<Name, Def>;
 
-pub struct File {
-    module: usize,
-    imports: IndexMap<Name, Def>,
+/// Its dotted name, which is empty for the program's source root; its folder; and its items.
+struct Module(String, Option<PathBuf>, Names);
+
+#[derive(Default)]
+struct World {
+    modules: Vec<Module>,
+    /// The module and the imports of each.
+    files: Vec<(usize, Names)>,
     items: Vec<Decl>,
 }
 
 const ROOT: usize = 0;
 const STD: usize = 1;
-const CORE: usize = 2;
+pub const CORE: usize = 2;
+
+static LOADED: OnceLock<World> = OnceLock::new();
+static WORLD: LazyLock<&World> = LazyLock::new(|| LOADED.wait());
+
+/// Loads the prelude and the program, and gives the program's `main`.
+pub fn load(entry: &Path, std: &Path) -> Decl {
+    let mut world = World::default();
+    for (name, folder) in [("", entry.parent().unwrap_or(entry)), ("std", std)] {
+        world.add_module(name.into(), Some(folder.into()), &[]);
+    }
+    if world.child(STD, "core").is_none() || world.child(STD, "intrinsics").is_none() {
+        stop(format!("{std:?} does not hold `std`; name it with --std"));
+    }
+    let name = entry.file_stem().unwrap_or_default().to_string_lossy();
+    let program = Def::Module(world.add_module(name.into(), None, &[entry.into()]));
+    match LOADED.get_or_init(|| world).inside(program, "main") {
+        Some(Def::Item(main)) => main,
+        _ => stop(format!("{} has no `main` function", entry.display())),
+    }
+}
 
 impl World {
-    /// Loads the prelude and the program, and gives the program's `main`.
-    pub fn load(entry: &Path, std: &Path) -> (World, Decl) {
-        let mut world = World::default();
-        let root = entry.parent().unwrap_or(entry);
-        for (name, folder) in [("", root), ("std", std)] {
-            let (name, folder, items) = (name.into(), Some(folder.into()), IndexMap::new());
-            world.modules.push(Module {
-                name,
-                folder,
-                items,
-            });
-        }
-        if world.child(STD, "core").is_none() || world.child(STD, "intrinsics").is_none() {
-            stop(format!("{std:?} does not hold `std`; name it with --std"));
-        }
-        let name = entry.file_stem().unwrap_or_default().to_string_lossy();
-        let program = world.add_module(name.into(), None, vec![entry.into()]);
-        world.index_members();
-        match world.modules[program].items.get("main") {
-            Some(&Def::Item(main)) => (world, main),
-            _ => stop(format!("{} has no `main` function", entry.display())),
-        }
+    fn named(&self, name: &str) -> Option<usize> {
+        self.modules.iter().position(|module| module.0 == name)
     }
 
     fn child(&mut self, parent: usize, name: Name) -> Option<usize> {
-        let path = self.modules[parent].folder.as_ref()?.join(name);
-        let name = format!("{}.{name}", self.modules[parent].name);
-        let name = name.trim_start_matches('.').to_string();
-        if let Some(known) = self.modules.iter().position(|module| module.name == name) {
+        let Module(outer, folder, _) = &self.modules[parent];
+        let (path, name) = (folder.as_ref()?.join(name), format!("{outer}.{name}"));
+        let (file, name) = (path.with_extension("osr"), name.trim_start_matches('.'));
+        if let Some(known) = self.named(name) {
             return Some(known);
-        }
-        let file = path.with_extension("osr");
-        if parent <= STD && file.is_file() {
-            return Some(self.add_module(name, None, vec![file]));
+        } else if parent <= STD && file.is_file() {
+            return Some(self.add_module(name.into(), None, &[file]));
         }
         let mut files = Vec::from_iter(path.read_dir().ok()?.flatten().map(|entry| entry.path()));
         files.retain(|file| file.extension() == Some("osr".as_ref()));
         files.sort();
-        Some(self.add_module(name, Some(path), files))
+        Some(self.add_module(name.into(), Some(path), &files))
     }
 
-    fn add_module(&mut self, name: String, folder: Option<PathBuf>, paths: Vec<PathBuf>) -> usize {
-        let (module, first_file) = (self.modules.len(), self.files.len());
-        let mut declared = IndexMap::new();
-        for path in &paths {
-            let mut shown = PathBuf::from(name.replace('.', "/"));
-            if folder.is_none() {
-                shown.pop();
-            }
-            shown.push(path.file_name().unwrap_or_default());
-            let (file, text) = source::read(path, shown.display().to_string());
-            let items = syntax::parse(file, text);
-            for item in items.iter().filter(|item| !item.name.is_empty()) {
-                if declared.insert(item.name, Def::Item(item)).is_some() {
-                    fail(item.pos, format!("`{}` is declared twice", item.name));
-                }
-            }
-            self.files.push(File {
-                module,
-                imports: IndexMap::new(),
-                items,
-            });
+    fn add_module(&mut self, name: String, folder: Option<PathBuf>, paths: &[PathBuf]) -> usize {
+        let (module, mut items, mut declared) = (self.modules.len(), Vec::new(), Names::new());
+        let mut shown = PathBuf::from(name.replace('.', "/"));
+        if folder.is_none() {
+            shown.pop();
         }
-        self.modules.push(Module {
-            name,
-            folder,
-            items: declared,
-        });
-        for file in first_file..first_file + paths.len() {
-            for item in self.files[file].items.clone() {
-                let ItemKind::Use(paths) = &item.kind else {
-                    continue;
-                };
-                for &(ref path, name) in paths {
-                    let def = self.import(item.pos, path);
-                    self.files[file].imports.entry(name).or_insert(def);
-                    if item.public {
-                        self.modules[module].items.insert(name, def);
-                    }
-                }
+        for path in paths {
+            let shown = shown.join(path.file_name().unwrap_or_default());
+            let (file, text) = read(path, shown.display().to_string());
+            items.extend(crate::syntax::parse(file, text));
+            self.files.push((module, Names::new()));
+        }
+        for item in items.iter().filter(|item| !item.name.is_empty()) {
+            if declared.insert(item.name, Def::Item(item)).is_some() {
+                fail(item.pos, format!("`{}` is declared twice", item.name));
+            }
+        }
+        self.modules.push(Module(name, folder, declared));
+        self.items.extend(&items);
+        for item in items {
+            if let ItemKind::Use(paths) = &item.kind {
+                paths.iter().for_each(|it| self.import(item, &it.0, it.1));
             }
         }
         module
     }
 
-    fn import(&mut self, pos: Pos, path: &[Name]) -> Def {
+    fn import(&mut self, by: Decl, path: &[Name], alias: Name) {
         let mut def = Def::Module(ROOT);
         for &name in path.iter().filter(|name| **name != "self") {
-            let found = match def {
-                Def::Module(ROOT) if name == "std" => Some(Def::Module(STD)),
-                Def::Module(module) => self
-                    .inside(def, name)
-                    .or_else(|| self.child(module, name).map(Def::Module)),
-                _ => self.inside(def, name),
-            };
-            def = found.unwrap_or_else(|| {
-                fail(pos, format!("cannot find `{name}` in `{}`", path.join(".")))
+            let found = self.inside(def, name).or_else(|| match def {
+                Def::Module(module) => self.child(module, name).map(Def::Module),
+                _ => None,
             });
+            let missing = || format!("cannot find `{name}` in `{}`", path.join("."));
+            def = found.unwrap_or_else(|| fail(by.pos, missing()));
         }
-        def
-    }
-
-    fn index_members(&mut self) {
-        for item in Vec::from_iter(self.files.iter().flat_map(|file| file.items.clone())) {
-            if let ItemKind::Impl(Some(path), ..) = item.kind {
-                let contract = self.find_trait(path);
-                self.impls.entry(contract).or_default().push(item);
-            } else {
-                for member in item.members() {
-                    self.owners.entry(member.name).or_default().push(item);
-                }
-            }
+        let (module, imports) = &mut self.files[by.pos.file];
+        imports.entry(alias).or_insert(def);
+        if by.public {
+            self.modules[*module].2.insert(alias, def);
         }
     }
 
-    pub fn inside(&self, outer: Def, name: &str) -> Option<Def> {
+    fn inside(&self, outer: Def, name: &str) -> Option<Def> {
         match outer {
-            Def::Module(module) => self.modules[module].items.get(name).copied(),
+            Def::Module(module) => self.modules[module].2.get(name).copied(),
             Def::Item(item) => Some(Def::Variant(item, item.variant(name)?)),
             _ => None,
         }
     }
+}
 
-    /// What a name or a dotted path means at module level, in the file where it is written.
-    pub fn lookup(&self, path: Expr) -> Option<Def> {
-        let file = &self.files[path.pos.file];
-        let in_core = |owner: &str, name: &str| self.inside(Def::Item(self.core(owner)), name);
-        match path.kind {
-            ExprKind::Name(name @ ("Some" | "None")) => in_core("Option", name),
-            ExprKind::Name(name @ ("Ok" | "Err")) => in_core("Result", name),
-            ExprKind::Name(name) => (file.imports.get(name).copied())
-                .or_else(|| self.inside(Def::Module(file.module), name))
-                .or_else(|| self.inside(Def::Module(CORE), name)),
-            ExprKind::Intrinsic(name) => {
-                let module = self
-                    .modules
-                    .iter()
-                    .position(|it| it.name == "std.intrinsics");
-                let found = self.inside(Def::Module(module?), name);
-                found.or_else(|| outside_subset(path.pos, &format!("intrinsic `@{name}`")))
-            }
-            ExprKind::Field(base, name) => self.inside(self.lookup(base)?, name),
-            _ => None,
-        }
-    }
+pub fn all_items() -> impl Iterator<Item = Decl> {
+    WORLD.items.iter().copied()
+}
 
-    pub fn find_trait(&self, path: Expr) -> Decl {
-        match self.lookup(path) {
-            Some(Def::Item(item)) if matches!(item.kind, ItemKind::Trait(..)) => item,
-            _ => fail(path.pos, "cannot find this trait"),
-        }
+/// What a name or a dotted path means at module level, in the file where it is written.
+pub fn lookup(path: Expr) -> Option<Def> {
+    let (module, imports) = &WORLD.files[path.pos.file];
+    let within = |module, name| WORLD.inside(Def::Module(module), name);
+    match path.kind {
+        E::Name(name @ ("Some" | "None")) => WORLD.inside(Def::Item(core("Option")), name),
+        E::Name(name @ ("Ok" | "Err")) => WORLD.inside(Def::Item(core("Result")), name),
+        E::Name(name) if let Some(&imported) = imports.get(name) => Some(imported),
+        E::Name(name) => within(*module, name).or_else(|| within(CORE, name)),
+        E::Core(name) => Some(Def::Item(core(name))),
+        E::Intrinsic(name) => Some(Def::Item(intrinsic(name, path.pos))),
+        E::Field(base, name) => WORLD.inside(lookup(base)?, name),
+        _ => None,
     }
+}
 
-    pub fn try_core(&self, name: &str) -> Option<Decl> {
-        match self.inside(Def::Module(CORE), name)? {
-            Def::Item(item) => Some(item),
-            _ => None,
-        }
+pub fn find_trait(path: Expr) -> Decl {
+    match lookup(path) {
+        Some(Def::Item(item)) if item.is_trait() => item,
+        _ => fail(path.pos, "cannot find this trait"),
     }
+}
 
-    /// An item of `std.core` that the language depends on.
-    pub fn core(&self, name: &str) -> Decl {
-        self.try_core(name)
-            .unwrap_or_else(|| stop(format!("`std.core` lacks `{name}`")))
+pub fn item_of(module: usize, name: &str) -> Option<Decl> {
+    match WORLD.inside(Def::Module(module), name)? {
+        Def::Item(item) => Some(item),
+        _ => None,
     }
+}
 
-    pub fn module_name(&self, pos: Pos) -> &str {
-        &self.modules[self.files[pos.file].module].name
-    }
+pub fn intrinsic(name: &str, pos: Pos) -> Decl {
+    let found = WORLD
+        .named("std.intrinsics")
+        .and_then(|it| item_of(it, name));
+    found.unwrap_or_else(|| outside_subset(pos, &format!("intrinsic `@{name}`")))
+}
 
-    pub fn in_std(&self, pos: Pos) -> bool {
-        self.module_name(pos).starts_with("std.")
-    }
+/// An item of `std.core` that the language depends on.
+pub fn core(name: &str) -> Decl {
+    item_of(CORE, name).unwrap_or_else(|| stop(format!("`std.core` lacks `{name}`")))
+}
+
+pub fn module_name(pos: Pos) -> &'static str {
+    &WORLD.modules[WORLD.files[pos.file].0].0
+}
+
+pub fn in_std(pos: Pos) -> bool {
+    module_name(pos).starts_with("std.")
 }

@@ -1,237 +1,225 @@
 //! Finds impls, associated types and methods.
 
-use super::types::*;
-use super::{Decl, World};
-use crate::syntax::ast::{Bound, Expr, ExprKind, ItemKind, Name};
+use super::*;
+use std::sync::LazyLock;
 
-#[derive(Clone)]
 pub enum Selection {
-    /// The impl is the environment's owner.
     Written(Env),
     Derived,
     BuiltIn,
 }
 
-/// A function or constant. The environment's last owner is the item itself.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Instance {
-    pub item: Decl,
-    pub env: Env,
-}
-
-impl Instance {
-    pub fn free(item: Decl, args: &[Ty]) -> Instance {
-        let env = Env::of(item, args);
-        Instance { item, env }
-    }
-
-    pub fn member(outer: Env, name: &str) -> Option<Instance> {
-        let item = outer.owners[0].member(name)?;
-        let env = outer.enter(item, &[]);
-        Some(Instance { item, env })
-    }
-}
-
 const DERIVES: [&str; 6] = ["Clone", "Eq", "Ord", "Hash", "Default", "Debug"];
 
-impl World {
-    /// A trait and all of its supertraits.
-    pub fn lineage(&self, contract: Decl) -> Vec<Decl> {
-        let ItemKind::Trait(supers, _) = contract.kind else {
-            return Vec::new();
-        };
-        let inherited = |bound: &Bound| self.lineage(self.find_trait(bound.path));
-        [vec![contract], supers.iter().flat_map(inherited).collect()].concat()
-    }
+/// The impls of each trait; and for each member name, the inherent impls and the traits that declare it.
+type Index = (IndexMap<Decl, Vec<Decl>>, IndexMap<Name, Vec<Decl>>);
 
-    /// The members of a trait and of its supertraits, each with its trait.
-    fn all_members(&self, contract: Decl) -> impl Iterator<Item = (Decl, Decl)> {
-        let members = |owner: Decl| owner.members().iter().map(move |&member| (owner, member));
-        self.lineage(contract).into_iter().flat_map(members)
-    }
-
-    pub fn associated_types(&self, contract: Decl) -> Vec<Name> {
-        let is_type = |(_, member): &(Decl, Decl)| matches!(member.kind, ItemKind::Alias(_));
-        Vec::from_iter(
-            self.all_members(contract)
-                .filter(is_type)
-                .map(|it| it.1.name),
-        )
-    }
-
-    pub fn select(&self, contract: Decl, ty: Ty) -> Option<Selection> {
-        if let Some(known) = self.selections.borrow().get(&(contract, ty)) {
-            return known.clone();
-        }
-        let found = self.search(contract, ty);
-        let mut known = self.selections.borrow_mut();
-        known.entry((contract, ty)).or_insert(found).clone()
-    }
-
-    fn search(&self, contract: Decl, ty: Ty) -> Option<Selection> {
-        let in_std = self.in_std(contract.pos);
-        let name = if in_std { contract.name } else { "" };
-        let built_in = match (name, ty.0) {
-            ("Send" | "Sync" | "Owned" | "View", _) => true,
-            ("Copy", _) => !self.needs_drop(ty),
-            ("Integer" | "Float", Head::Number(scalar)) => scalar.is_float() == (name == "Float"),
-            ("Fn" | "FnMut" | "FnOnce", Head::Function | Head::Closure(_)) => true,
-            (_, Head::Dyn(object)) => self.lineage(object).contains(&contract),
-            _ => false,
-        };
-        match ty.0 {
-            _ if built_in => return Some(Selection::BuiltIn),
-            Head::Tuple if DERIVES.contains(&name) => return Some(Selection::Derived),
-            Head::Named(item) if item.has_attribute("derive", contract.name) => {
-                return Some(Selection::Derived);
+static INDEX: LazyLock<Index> = LazyLock::new(|| {
+    let (mut impls, mut owners) = Index::default();
+    for item in all_items() {
+        if let ItemKind::Impl(Some(path), _) = item.kind {
+            impls.entry(find_trait(path)).or_default().push(item);
+        } else {
+            for member in item.members {
+                owners.entry(member.name).or_default().push(item);
             }
-            _ => {}
         }
-        // Each type has one impl, but `std` may add a general one, for `&T` or for any `T`.
-        let impls = self.impls.get(&contract)?.iter();
-        let breadth = |arg: Ty| (arg == ty, ty.is_reference() && arg == ty.1[0]);
-        let generality = |env: &Env| env.types().into_iter().map(breadth).max();
-        let matching = impls.filter_map(|&item| self.apply(item, ty));
-        matching.min_by_key(generality).map(Selection::Written)
+    }
+    (impls, owners)
+});
+
+thread_local!(static SELECTIONS: Memo<(Decl, Ty), Option<&'static Selection>> = Memo::default());
+
+/// A trait and all of its supertraits.
+fn lineage(contract: Decl) -> Vec<Decl> {
+    descend(contract.pos);
+    let ItemKind::Trait(supers) = contract.kind else {
+        return Vec::new();
+    };
+    let inherited = supers.iter().flat_map(|bound| lineage(find_trait(bound.0)));
+    std::iter::once(contract).chain(inherited).collect()
+}
+
+/// The members of a trait and of its supertraits, each with its trait.
+fn all_members(contract: Decl) -> impl Iterator<Item = (Decl, Decl)> {
+    let members = |owner: Decl| owner.members.iter().map(move |&member| (owner, member));
+    lineage(contract).into_iter().flat_map(members)
+}
+
+pub fn associated_types(contract: Decl) -> Vec<Name> {
+    let types = all_members(contract).filter(|it| matches!(it.1.kind, ItemKind::Alias(_)));
+    types.map(|(_, member)| member.name).collect()
+}
+
+/// The methods that a `dyn` value's table holds, each with its trait.
+pub fn dynamic_methods(object: Decl) -> Vec<(Decl, Decl)> {
+    let is_plain = |method: Decl| method.parameters.is_empty() && method.predicates.is_empty();
+    let is_dynamic = |method: Decl| matches!(method.receiver(), Some(Some(_))) && is_plain(method);
+    all_members(object).filter(|it| is_dynamic(it.1)).collect()
+}
+
+/// The type that an impl or a trait gives the associated type `name`.
+fn written_type(owner: Decl, name: Name) -> Option<Expr> {
+    match owner.member(name)?.kind {
+        ItemKind::Alias(value) => value,
+        _ => None,
+    }
+}
+
+impl Type {
+    pub fn select(&'static self, contract: Decl) -> Option<&'static Selection> {
+        let search = || self.search(contract).map(alloc);
+        recall(&SELECTIONS, (contract, self), search)
     }
 
-    /// The parameters of an impl that is for `ty`.
-    fn apply(&self, item: Decl, ty: Ty) -> Option<Env> {
-        let ItemKind::Impl(_, target, _) = item.kind else {
+    pub fn implements(&'static self, contract: &str) -> bool {
+        self.select(core(contract)).is_some()
+    }
+
+    fn search(&'static self, contract: Decl) -> Option<Selection> {
+        let name = in_std(contract.pos).then_some(contract.name);
+        let is_derived = |item: Decl| item.attributes.contains(&("derive", contract.name));
+        Some(match (name.unwrap_or(""), self.0) {
+            ("Send" | "Sync" | "Owned" | "View", _) => Selection::BuiltIn,
+            ("Copy", _) if !self.needs_drop() => Selection::BuiltIn,
+            ("Integer", Head::Number(scalar)) if !scalar.is_float() => Selection::BuiltIn,
+            ("Float", Head::Number(scalar)) if scalar.is_float() => Selection::BuiltIn,
+            ("Fn" | "FnMut" | "FnOnce", Head::Function | Head::Closure(..)) => Selection::BuiltIn,
+            (_, Head::Dyn(object)) if lineage(object).contains(&contract) => Selection::BuiltIn,
+            (name, Head::Tuple) if DERIVES.contains(&name) => Selection::Derived,
+            (_, Head::Named(item)) if is_derived(item) => Selection::Derived,
+            _ => {
+                // Each type has one impl, but `std` may add a general one, for `&T` or for any `T`.
+                let breadth = |arg: Ty| (arg == self, self.is_reference() && arg == self.1[0]);
+                let generality = |env: &Env| env.types().into_iter().map(breadth).max();
+                let matching = INDEX.0.get(&contract)?.iter().flat_map(|it| self.apply(it));
+                Selection::Written(matching.min_by_key(generality)?)
+            }
+        })
+    }
+
+    /// The parameters of an impl that is for this type.
+    fn apply(&'static self, item: Decl) -> Option<Env> {
+        let ItemKind::Impl(_, target) = item.kind else {
             return None;
         };
         let mut env = Env::of(item, &[]);
-        (self.learn(&mut env, target, ty) && self.solve(&mut env).is_ok()).then_some(env)
+        (env.learn(target, self) && env.solve().is_ok()).then_some(env)
     }
 
-    /// Checks the bounds of `env`, and infers what they imply. Gives the bound that does not hold.
-    pub fn solve(&self, env: &mut Env) -> Result<(), (Ty, Decl)> {
-        for (subject, bound) in env.clone().predicates() {
-            let (ty, contract) = (self.resolve(subject, env), self.find_trait(bound.path));
+    pub fn project(&'static self, contract: Decl, name: Name) -> Option<Ty> {
+        let is_it = |member: Decl| member.name == name && matches!(member.kind, ItemKind::Alias(_));
+        let (owner, _) = all_members(contract).find(|it| is_it(it.1))?;
+        match (self.select(owner)?, self.0) {
+            (Selection::Written(env), _) => Some(match written_type(env.item(), name) {
+                Some(value) => env.resolve(value),
+                None => Env::of(owner, &[self]).resolve(written_type(owner, name)?),
+            }),
+            (_, Head::Dyn(object)) => {
+                Some(self.1[associated_types(object).iter().position(|it| *it == name)?])
+            }
+            _ => self.1.get(usize::from(name == "Output")).copied(),
+        }
+    }
+
+    /// The type that dereferencing gives.
+    pub fn target(&'static self) -> Option<Ty> {
+        match self.is_reference() || self.is_core("Box") {
+            true => Some(self.1[0]),
+            false => self.project(core("Deref"), "Target"),
+        }
+    }
+
+    /// The member `name` of a trait, if this type has the trait.
+    pub fn member(&'static self, contract: Decl, name: &str) -> Option<Env> {
+        let member = contract.member(name).filter(|_| contract.is_trait())?;
+        self.select(contract)?;
+        Some(Env::of(contract, &[self]).enter(member, &[]))
+    }
+}
+
+impl Env {
+    /// Checks the bounds, and infers what they imply. Gives the bound that does not hold.
+    pub fn solve(&mut self) -> Result<(), (Ty, Decl)> {
+        for (subject, (path, bindings)) in self.clone().predicates() {
+            let (ty, contract) = (self.resolve(subject), find_trait(path));
             if ty.is_known() {
-                self.select(contract, ty).ok_or((ty, contract))?;
-                for &(name, written) in bound.bindings {
-                    let value = self.project(ty, contract, name);
-                    if !value.is_some_and(|value| self.learn(env, written, value)) {
-                        return Err((ty, contract));
-                    }
+                let holds = |&(name, written): &(Name, Expr)| {
+                    let value = ty.project(contract, name);
+                    value.is_some_and(|value| self.learn(written, value))
+                };
+                if ty.select(contract).is_none() || !bindings.iter().all(holds) {
+                    return Err((ty, contract));
                 }
             } else if ty != HOLE
-                && !bound.bindings.is_empty()
-                && let Some(Selection::Written(mut inner)) = self.select(contract, ty)
+                && !bindings.is_empty()
+                && let Some(Selection::Written(inner)) = ty.select(contract)
+                && let ItemKind::Impl(_, target) = inner.item().kind
             {
                 // `Vec[_]: FromIterator[Item = int]` fills the hole through the impl's `Item`.
-                let item = inner.owners[0];
-                for &(name, written) in bound.bindings {
-                    if let Some(&ItemKind::Alias(Some(value))) =
-                        item.member(name).map(|member| &member.kind)
-                    {
-                        self.learn(&mut inner, value, self.resolve(written, env));
+                let mut inner = inner.clone();
+                for &(name, written) in bindings {
+                    if let Some(value) = written_type(inner.item(), name) {
+                        inner.learn(value, self.resolve(written));
                     }
                 }
-                self.solve(&mut inner)?;
-                if let ItemKind::Impl(_, target, _) = item.kind {
-                    self.learn(env, subject, self.resolve(target, &inner));
-                }
+                inner.solve()?;
+                self.learn(subject, inner.resolve(target));
             }
         }
         Ok(())
     }
 
-    pub fn project(&self, ty: Ty, contract: Decl, name: Name) -> Option<Ty> {
-        let (owner, member) = self.all_members(contract).find(|it| it.1.name == name)?;
-        let ItemKind::Alias(default) = member.kind else {
-            return None;
+    /// `T.Name`, where the traits that are mentioned here win over others with such a member.
+    pub fn associated(&self, base: Expr, name: Name) -> Option<Ty> {
+        let declares = |owner: &Decl| associated_types(owner).contains(&name);
+        let owners = INDEX.1.get(name).filter(|all| all.iter().any(declares))?;
+        let ty = match self.meaning(base) {
+            Meaning::Type(ty) if ty.is_known() => ty,
+            other => return matches!(other, Meaning::Type(_)).then_some(HOLE),
         };
-        match (self.select(owner, ty)?, ty.0) {
-            (Selection::Written(env), _) => {
-                match env.owners[0].member(name).map(|member| &member.kind) {
-                    Some(&ItemKind::Alias(value)) => Some(self.resolve(value?, &env)),
-                    _ => Some(self.resolve(default?, &Env::of(owner, &[ty]))),
-                }
-            }
-            (_, Head::Dyn(object)) => {
-                let names = self.associated_types(object);
-                Some(ty.1[names.iter().position(|known| *known == name)?])
-            }
-            _ => ty.1.get(usize::from(name == "Output")).copied(),
-        }
-    }
-
-    /// `T.Name`, where the traits that `env` mentions win over others with such a member.
-    pub fn project_by_name(&self, ty: Ty, name: Name, env: &Env) -> Option<Ty> {
-        let owners = self.owners.get(name)?;
-        let declares = |owner: &&Decl| self.associated_types(owner).contains(&name);
-        owners.iter().find(declares)?;
-        if !ty.is_known() {
-            return Some(HOLE);
-        }
-        let own = env.owners.first().map(|&owner| match owner.kind {
-            ItemKind::Impl(Some(path), ..) => self.find_trait(path),
+        let own = self.owners.first().map(|&owner| match owner.kind {
+            ItemKind::Impl(Some(path), _) => find_trait(path),
             _ => owner,
         });
-        let mentioned = self.bounds_of(ty, env).into_iter().chain(own);
-        let mut all = mentioned.chain(owners.iter().copied());
-        all.find_map(|contract| self.project(ty, contract, name))
+        let mut all = self.bounds_of(ty).chain(own).chain(owners.iter().copied());
+        all.find_map(|contract| ty.project(contract, name))
     }
 
-    /// The traits that `env` requires of `ty`, where that is one of its parameters.
-    fn bounds_of(&self, ty: Ty, env: &Env) -> Vec<Decl> {
-        let is_subject = |subject: Expr| match subject.kind {
-            ExprKind::Name(_) | ExprKind::ImplTrait(_) => self.resolve(subject, env) == ty,
-            _ => false,
+    /// The traits that are required of `ty`, where that is one of the parameters.
+    fn bounds_of(&self, ty: Ty) -> impl Iterator<Item = Decl> {
+        let is_subject = move |(subject, _): &Predicate| {
+            matches!(subject.kind, E::Name(_) | E::ImplTrait(_)) && self.resolve(subject) == ty
         };
-        let bounds = env.predicates().filter(|bound| is_subject(bound.0));
-        Vec::from_iter(bounds.flat_map(|(_, bound)| self.lineage(self.find_trait(bound.path))))
+        let bounds = self.predicates().filter(is_subject);
+        bounds.flat_map(|(_, bound)| lineage(find_trait(bound.0)))
     }
 
-    /// The member `name` of `ty`: its own first, as `env`'s bounds would show it, then any trait's.
-    pub fn find_member(&self, ty: Ty, name: Name, env: &Env) -> Option<Instance> {
-        let owners = self.owners.get(name)?;
-        let from_trait = |contract: Decl| {
-            (matches!(contract.kind, ItemKind::Trait(..)) && contract.member(name).is_some())
-                .then_some(())?;
-            self.select(contract, ty).map(|_| Env::of(contract, &[ty]))
-        };
-        let bounded = self.bounds_of(ty, env).into_iter().find_map(from_trait);
-        let outer = bounded
-            .or_else(|| owners.iter().find_map(|&owner| self.apply(owner, ty)))
-            .or_else(|| owners.iter().copied().find_map(from_trait))?;
-        Instance::member(outer, name)
+    /// The member `name` of `ty`: its own first, as the bounds would show it, then any trait's.
+    pub fn find_member(&self, ty: Ty, name: Name) -> Option<Env> {
+        let owners = INDEX.1.get(name)?;
+        let bounded = self.bounds_of(ty).find_map(|owner| ty.member(owner, name));
+        bounded
+            .or_else(|| owners.iter().find_map(|it| ty.apply(it)?.member(name, &[])))
+            .or_else(|| owners.iter().find_map(|owner| ty.member(owner, name)))
     }
 
-    pub fn trait_method(&self, contract: &str, name: &str, ty: Ty) -> Option<Instance> {
-        self.select(self.core(contract), ty)?;
-        Instance::member(Env::of(self.core(contract), &[ty]), name)
+    /// How `Self` has the trait, if this is a trait's member.
+    pub fn selection(&self) -> Option<&'static Selection> {
+        let contract = Some(self.owners[0]).filter(|owner| owner.is_trait())?;
+        self.vars[0].1.select(contract)
     }
 
     /// Turns a trait's member into the one that the impl for `Self` supplies, if it does.
-    pub fn dispatch(&self, instance: Instance) -> Instance {
-        let (contract, types) = (instance.env.owners[0], instance.env.types());
-        let name = instance.item.name;
-        if !matches!(contract.kind, ItemKind::Trait(..)) {
-            return instance;
-        }
-        let supplied = match self.select(contract, types[0]) {
-            Some(Selection::Written(env)) => env.owners[0].member(name).map(|item| Instance {
-                item,
-                env: env.enter(item, &types[1..]),
-            }),
-            Some(Selection::Derived) if self.in_std(contract.pos) => self
-                .try_core(&format!("derived_{name}"))
-                .map(|item| Instance::free(item, &types)),
+    pub fn dispatch(self) -> Env {
+        let (name, pos) = (self.item().name, self.item().pos);
+        let supplied = match self.selection() {
+            Some(Selection::Written(env)) => env.member(name, &self.types()[1..]),
+            Some(Selection::Derived) if in_std(pos) => {
+                item_of(CORE, &format!("derived_{name}")).map(|item| Env::of(item, &self.types()))
+            }
             _ => None,
         };
-        supplied.unwrap_or(instance)
-    }
-
-    /// The methods that a `dyn` value's table holds, each with its trait.
-    pub fn dynamic_methods(&self, object: Decl) -> Vec<(Decl, Decl)> {
-        let is_dynamic = |(_, method): &(Decl, Decl)| {
-            matches!(method.receiver(), Some(Some(_)))
-                && method.parameters.is_empty()
-                && method.predicates.is_empty()
-        };
-        self.all_members(object).filter(is_dynamic).collect()
+        supplied.unwrap_or(self)
     }
 }

@@ -1,51 +1,32 @@
 //! IR to C. Every value is a `uint64_t`, and memory is reached through types that may alias, so
 //! nothing is undefined.
 
-use super::print::joined;
-use super::verify::Verified;
 use super::*;
 
-/// Octal escapes keep any bytes from ending the literal or forming a trigraph.
 fn literal(bytes: &[u8]) -> String {
-    let escape = |&byte: &u8| match byte {
-        b' ' | b'-'..=b':' | b'A'..=b'Z' | b'a'..=b'z' => char::from(byte).into(),
-        _ => format!("\\{byte:03o}"),
-    };
-    format!("\"{}\"", bytes.iter().map(escape).collect::<String>())
+    quoted(bytes, |byte| format!("\\{byte:03o}"))
 }
 
 fn name((symbol, (name, definition)): (Symbol, &(String, Definition))) -> String {
     let word = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
     match definition {
-        Definition::Import(_) => word,
+        Definition::Function(import) if import.blocks.is_empty() => word,
         _ => format!("s{symbol}_{word:.48}"),
     }
 }
 
 fn parameters(values: &[Value]) -> String {
-    match values {
-        [] => "void".into(),
-        _ => joined(values, |value| format!("W v{value}")),
-    }
+    joined(values, |value| format!("W v{value}"))
 }
 
-/// The type through which a value's bits are loaded and stored.
-fn bits(ty: Scalar) -> String {
-    format!(
-        "{}{}",
-        if ty.is_signed() { 'I' } else { 'U' },
-        ty.size() * 8
-    )
-}
-
-pub fn emit(program: &Verified) -> String {
-    let names: Vec<_> = program.symbols.iter().enumerate().map(name).collect();
-    let [mut out, mut bodies, mut linking] = [include_str!("shim.c"), "", ""].map(String::from);
-    for (own, (_, definition)) in names.iter().zip(&program.symbols) {
+pub fn emit(program: &Program) -> String {
+    let names: Vec<_> = program.iter().enumerate().map(name).collect();
+    let [mut out, mut bodies, mut linking] = [SHIM, "", ""].map(String::from);
+    for (own, (_, definition)) in names.iter().zip(program) {
         match definition {
-            Definition::Import(_) => {}
+            Definition::Function(import) if import.blocks.is_empty() => {}
             Definition::Function(function) => {
-                let params = parameters(&function.blocks[0][..function.signature.params.len()]);
+                let params = parameters(&function.blocks[0][..function.params.len()]);
                 let (slots, size) = function.place_slots(0);
                 out += &format!("static W {own}({params});\n");
                 bodies += &format!("static W {own}({params}) {{\n  W m[{}];\n", size / 8 + 1);
@@ -61,7 +42,7 @@ pub fn emit(program: &Verified) -> String {
             }
         }
     }
-    let (trap, entry) = (&names[program.trap], &names[program.entry]);
+    let (trap, entry) = (&names[TRAP], &names[ENTRY]);
     out += &format!("static W trap(W kind, W a, W b) {{ return {trap}(kind, a, b); }}\n");
     out + &format!("static void enter(void) {{\n{linking}  {entry}();\n}}\n") + &bodies
 }
@@ -77,7 +58,7 @@ impl Writer<'_> {
         }
         for (position, (label, block)) in function.blocks.iter().enumerate() {
             *out += &format!("b{label}:;\n");
-            let next = function.blocks.get_index(position + 1).map(|next| *next.0);
+            let next = function.blocks.get_index(position + 1).map(|next| next.0);
             for &index in block.iter().filter(|&&index| !function.is_pure(index)) {
                 let Instruction { op, ty, pos } = &function.code[index];
                 match op {
@@ -93,7 +74,10 @@ impl Writer<'_> {
                     _ => {}
                 }
                 let result = ty.map_or(String::new(), |_| format!("register W v{index} = "));
-                *out += &format!("  {result}{};\n", self.instruction(index, next));
+                *out += &format!("  {result}{};\n", self.instruction(index));
+                if let Op::Jump(to) | Op::Branch(_, to, _) = op {
+                    out.extend((Some(to) != next).then(|| format!("  goto b{to};\n")));
+                }
             }
         }
         *out += "}\n";
@@ -101,7 +85,7 @@ impl Writer<'_> {
 
     fn value(&self, value: Value) -> String {
         match self.0.is_pure(value) {
-            true => self.instruction(value, None),
+            true => self.instruction(value),
             false => format!("v{value}"),
         }
     }
@@ -122,17 +106,13 @@ impl Writer<'_> {
         }
     }
 
-    fn instruction(&self, index: Value, next: Option<Label>) -> String {
+    fn instruction(&self, index: Value) -> String {
         let (names, ty) = (self.1, self.0.code[index].ty.unwrap_or(Scalar::U64));
         let arguments = |args: &[Value]| joined(args, |&arg| self.value(arg));
-        let at =
-            |address: Address, ty: Scalar| format!("*({} *){}", bits(ty), self.address(address));
-        let goto = |to: Label| {
-            if Some(to) == next {
-                String::new()
-            } else {
-                format!("goto b{to}")
-            }
+        // Bits are loaded and stored as integers.
+        let at = |address: Address, ty: Scalar| {
+            let sign = if ty.is_signed() { 'I' } else { 'U' };
+            format!("*({sign}{} *){}", ty.size() * 8, self.address(address))
         };
         match self.0.code[index].op {
             Op::Const(bits) => format!("(W){bits}u"),
@@ -161,16 +141,11 @@ impl Writer<'_> {
             Op::Call(symbol, ref args) => format!("{}({})", names[symbol], arguments(args)),
             Op::CallIndirect(target, ref args) => {
                 let params = parameters(&Vec::from_iter(0..args.len()));
-                format!(
-                    "((W (*)({params})){})({})",
-                    self.value(target),
-                    arguments(args)
-                )
+                let (target, args) = (self.value(target), arguments(args));
+                format!("((W (*)({params})){target})({args})")
             }
-            Op::Jump(label) => goto(label),
-            Op::Branch(test, yes, no) => {
-                format!("if (!{}) goto b{no}; {}", self.value(test), goto(yes))
-            }
+            Op::Jump(_) => String::new(),
+            Op::Branch(test, _, no) => format!("if (!{}) goto b{no}", self.value(test)),
             Op::Return(value) => format!("return {}", value.map_or("0".into(), |v| self.value(v))),
             Op::Param | Op::Unreachable => "abort()".into(),
         }
@@ -178,7 +153,7 @@ impl Writer<'_> {
 
     fn binary(&self, op: Arithmetic, checked: bool, ty: Scalar, a: Value, b: Value) -> String {
         use Arithmetic::*;
-        let symbol = ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "", "+"][op as usize];
+        let symbol = op.symbol();
         if ty.is_float() {
             return format!("bits_{ty:?}({} {symbol} {})", self.typed(a), self.typed(b));
         }

@@ -84,18 +84,11 @@ struct Decoder<'a> {
 }
 
 pub fn decode(program: &Program, addresses: &[u64]) -> Code {
-    let (mut code, empty) = (Code::default(), Function::default());
-    for (symbol, (_, definition)) in program.symbols.iter().enumerate() {
+    let mut code = Code::default();
+    for (symbol, (_, definition)) in program.iter().enumerate() {
         code.entries.push(code.steps.len());
-        match definition {
-            Definition::Function(function) => Decoder::new(&mut code, function, addresses).body(),
-            Definition::Import(Signature { params, .. }) => {
-                let mut decoder = Decoder::new(&mut code, &empty, addresses);
-                let [import, count] = [symbol, params.len()].map(|n| Source(ZERO, n as u64));
-                decoder.push(Kind::Host, PARAMS, import, count);
-                decoder.push(Kind::Return, 0, Source(PARAMS, 0), NOTHING);
-            }
-            Definition::Data(..) => {}
+        if let Definition::Function(function) = definition {
+            Decoder::new(&mut code, function, addresses).body(symbol);
         }
         code.sites.resize(code.steps.len(), None);
     }
@@ -134,8 +127,13 @@ impl<'a> Decoder<'a> {
         });
     }
 
-    fn body(&mut self) {
+    fn body(&mut self, symbol: Symbol) {
         let (function, first, mut starts) = (self.function, self.code.steps.len(), Vec::new());
+        if function.blocks.is_empty() {
+            let [import, count] = [symbol, function.params.len()].map(|n| Source(ZERO, n as u64));
+            self.push(Kind::Host, PARAMS, import, count);
+            self.push(Kind::Return, 0, Source(PARAMS, 0), NOTHING);
+        }
         for (position, block) in function.blocks.values().enumerate() {
             starts.push(self.code.steps.len() as u32);
             for &value in block.iter().filter(|&&value| !function.is_pure(value)) {
@@ -183,11 +181,8 @@ impl<'a> Decoder<'a> {
         let block = |label: Label| function.blocks.get_index_of(&label).expect("verified") as u32;
         let (kind, a, b) = match function.code[value].op {
             Op::Load(from) => {
-                let (kind, from) = (
-                    by_size([Load1, Load2, Load4, Load8], ty),
-                    self.address(from),
-                );
-                self.push(kind, to, from, NOTHING);
+                let from = self.address(from);
+                self.push(by_size([Load1, Load2, Load4, Load8], ty), to, from, NOTHING);
                 if !ty.is_signed() || ty.size() == 8 {
                     return;
                 }

@@ -1,25 +1,22 @@
 //! Runs decoded IR. The program's memory is the interpreter's own, as it would be if compiled.
 
 use super::decode::*;
-use super::host::Host;
-use super::verify::Verified;
 use super::*;
 use crate::source::stop;
 use std::ffi::OsString;
 
 const STACK_WORDS: usize = 32 << 20;
 
-pub fn run(program: &Verified, arguments: Vec<OsString>) {
+pub fn run(program: &Program, arguments: Vec<OsString>) {
     // A function's address is its symbol plus one.
     let place = |(symbol, (_, definition)): (u64, &(String, Definition))| match definition {
         Definition::Data(bytes, ..) => vec![0u64; bytes.len() / 8 + 1].leak().as_mut_ptr() as u64,
         _ => symbol + 1,
     };
-    let addresses: Vec<u64> = (0..).zip(&program.symbols).map(place).collect();
-    let host = Host(arguments, std::time::Instant::now());
+    let addresses: Vec<u64> = (0..).zip(program).map(place).collect();
     // SAFETY: data fits the blocks just made for it. Beyond that, the program is trusted as its C is.
     unsafe {
-        for (&address, (_, definition)) in addresses.iter().zip(&program.symbols) {
+        for (&address, (_, definition)) in addresses.iter().zip(program) {
             if let Definition::Data(bytes, links, _) = definition {
                 (address as *mut u8).copy_from(bytes.as_ptr(), bytes.len());
                 for &(offset, target) in links {
@@ -27,7 +24,7 @@ pub fn run(program: &Verified, arguments: Vec<OsString>) {
                 }
             }
         }
-        execute(program, &decode(program, &addresses), &host);
+        execute(program, &decode(program, &addresses), &arguments);
     }
 }
 
@@ -43,15 +40,12 @@ unsafe fn site(code: &Code, mut frame: *mut u64) -> String {
     String::new()
 }
 
-#[expect(
-    unsafe_op_in_unsafe_fn,
-    reason = "nearly every step touches the program's memory"
-)]
-unsafe fn execute(program: &Program, code: &Code, host: &Host) {
+#[expect(unsafe_op_in_unsafe_fn, reason = "most steps touch memory")]
+unsafe fn execute(program: &Program, code: &Code, arguments: &[OsString]) {
     let (first, entries) = (code.steps.as_ptr(), code.entries.as_ptr());
     let largest = code.steps.iter().map(|step| step.frame).max();
     let stack = vec![0u64; STACK_WORDS + 2 * largest.unwrap_or(0) as usize + 4096].leak();
-    let (mut frame, mut next) = (stack.as_mut_ptr(), first.add(code.entries[program.entry]));
+    let (mut frame, mut next) = (stack.as_mut_ptr(), first.add(code.entries[ENTRY]));
     let limit = frame.add(STACK_WORDS);
     *frame.add(FRAME as usize) = frame as u64;
     loop {
@@ -86,23 +80,25 @@ unsafe fn execute(program: &Program, code: &Code, host: &Host) {
             Kind::And => *frame.add(to) = a & b,
             Kind::CheckedAdd => match (a as i64).checked_add(b as i64) {
                 Some(sum) => *frame.add(to) = sum as u64,
-                None => call!(program.trap, [Trap::Overflow as u64, 0, 0]),
+                None => call!(TRAP, [Trap::Overflow as u64, 0, 0]),
             },
             Kind::Binary(op, checked, ty) => match arithmetic::binary(op, checked, ty, a, b) {
                 Ok(bits) => *frame.add(to) = bits,
-                Err(kind) => call!(program.trap, [kind as u64, 0, 0]),
+                Err(kind) => call!(TRAP, [kind as u64, 0, 0]),
             },
             Kind::Compare(op, ty) => *frame.add(to) = arithmetic::compare(op, ty, a, b).into(),
             Kind::Unary(op, from, ty) => *frame.add(to) = arithmetic::unary(op, from, ty, a),
             Kind::Bounds if a < b => {}
-            Kind::Bounds => call!(program.trap, [Trap::Bounds as u64, a, b]),
+            Kind::Bounds => call!(TRAP, [Trap::Bounds as u64, a, b]),
             Kind::Unless(orders) if arithmetic::allows(orders, a.cmp(&b)) => {}
             Kind::Unless(_) | Kind::Jump => next = first.add(to),
             Kind::Call => call!(a as usize - 1, [b]),
             Kind::Host => {
                 let args = std::slice::from_raw_parts(frame.add(to), b as usize);
-                let import = &program.symbols[a as usize].0["host.".len()..];
-                *frame.add(to) = host.call(import, args, &move || site(code, frame));
+                let import = &program[a as usize].0["host.".len()..];
+                let result = host::call(import, args, (arguments, &move || site(code, frame)));
+                let negated = |error: std::io::Error| -error.raw_os_error().unwrap_or(5) as u64;
+                *frame.add(to) = result.unwrap_or_else(negated);
             }
             Kind::Return => {
                 let call = *frame.add(CALLER as usize) as *const Step;

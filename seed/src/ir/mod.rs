@@ -3,7 +3,7 @@
 pub mod arithmetic;
 pub mod c;
 mod decode;
-pub mod host;
+mod host;
 pub mod interpret;
 pub mod print;
 pub mod tidy;
@@ -69,9 +69,7 @@ impl Scalar {
 /// The index of the instruction that gives the value.
 pub type Value = usize;
 pub type Label = usize;
-/// The instructions of each block, in the order of the text.
-pub type Blocks = indexmap::IndexMap<Label, Vec<Value>>;
-/// An index into `Program::symbols`.
+/// An index into the program.
 pub type Symbol = usize;
 
 #[derive(Clone, Copy)]
@@ -110,6 +108,10 @@ pub enum Arithmetic {
 }
 
 impl Arithmetic {
+    pub fn symbol(self) -> &'static str {
+        ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "", "+"][self as usize]
+    }
+
     pub fn is_shift(self) -> bool {
         matches!(self, Self::Shl | Self::Shr)
     }
@@ -184,22 +186,19 @@ pub struct Instruction {
     pub pos: Pos,
 }
 
-#[derive(Default)]
-pub struct Signature {
-    pub params: Vec<Scalar>,
-    pub result: Option<Scalar>,
-}
-
+/// One with no blocks is a host import.
 #[derive(Default)]
 pub struct Function {
-    pub signature: Signature,
+    pub params: Vec<Scalar>,
+    pub result: Option<Scalar>,
     /// Part of `std`, so a panic inside it names its caller.
     pub library: bool,
     /// The size and alignment of each stack slot.
     pub slots: Vec<(u64, u64)>,
     /// Only those that a block lists are part of the function.
     pub code: Vec<Instruction>,
-    pub blocks: Blocks,
+    /// The instructions of each block, in the order of the text.
+    pub blocks: indexmap::IndexMap<Label, Vec<Value>>,
 }
 
 impl Function {
@@ -227,14 +226,32 @@ impl Function {
 }
 
 pub enum Definition {
-    Import(Signature),
     Function(Function),
     /// Bytes aligned to eight, the offsets that take a symbol's address, and whether it is mutable.
     Data(Vec<u8>, Vec<(u64, Symbol)>, bool),
 }
 
-pub struct Program {
-    pub symbols: Vec<(String, Definition)>,
-    pub entry: Symbol,
-    pub trap: Symbol,
+/// The name and the definition of each symbol.
+pub type Program = Vec<(String, Definition)>;
+pub const ENTRY: Symbol = 0;
+pub const TRAP: Symbol = 1;
+
+const SHIM: &str = include_str!("shim.c");
+
+/// Whether the shim binds a host import, as the interpreter then does too.
+pub fn is_import(name: &str) -> bool {
+    SHIM.contains(&format!(" host_{name}("))
+}
+
+pub fn joined<T>(items: impl IntoIterator<Item = T>, show: impl FnMut(T) -> String) -> String {
+    items.into_iter().map(show).collect::<Vec<_>>().join(", ")
+}
+
+/// Escapes any byte that could end the literal or form one of C's trigraphs.
+fn quoted(bytes: &[u8], escape: fn(u8) -> String) -> String {
+    let show = |&byte: &u8| match byte {
+        b' '..=b'~' if !b"\"\\?".contains(&byte) => char::from(byte).into(),
+        _ => escape(byte),
+    };
+    format!("\"{}\"", bytes.iter().map(show).collect::<String>())
 }

@@ -5,53 +5,42 @@ use crate::source::file_names;
 
 /// `LeadingZeros` is written `leading_zeros`.
 fn word(name: impl std::fmt::Debug) -> String {
-    let name = format!("{name:?}");
-    let starts = name.match_indices(char::is_uppercase).skip(1).last();
-    let (first, rest) = name.split_at(starts.map_or(name.len(), |found| found.0));
-    format!("{first}_{rest}")
-        .trim_end_matches('_')
-        .to_lowercase()
+    let mut name = format!("{name:?}");
+    if let Some(second @ 1..) = name.rfind(char::is_uppercase) {
+        name.insert(second, '_');
+    }
+    name.to_lowercase()
 }
 
-fn quoted(bytes: &[u8]) -> String {
-    let escape = |&byte: &u8| match byte {
-        b' '..=b'~' if !b"\"\\".contains(&byte) => char::from(byte).into(),
-        _ => format!("\\{byte:02x}"),
-    };
-    format!("\"{}\"", bytes.iter().map(escape).collect::<String>())
-}
-
-pub fn joined<T>(items: impl IntoIterator<Item = T>, show: impl FnMut(T) -> String) -> String {
-    items.into_iter().map(show).collect::<Vec<_>>().join(", ")
-}
-
-fn signature(signature: &Signature) -> String {
-    let result = signature.result.map(|ty| format!(" -> {}", word(ty)));
-    let params = joined(&signature.params, word);
-    format!("({params}){}", result.unwrap_or_default())
+fn literal(bytes: &[u8]) -> String {
+    quoted(bytes, |byte| format!("\\{byte:02x}"))
 }
 
 pub fn print(program: &Program) -> String {
-    let name = |symbol: Symbol| format!("@{}", quoted(program.symbols[symbol].0.as_bytes()));
-    let (entry, trap) = (name(program.entry), name(program.trap));
+    let name = |symbol: Symbol| format!("@{}", literal(program[symbol].0.as_bytes()));
+    let (entry, trap) = (name(ENTRY), name(TRAP));
     let mut out = format!("osier-ir 1 checked\nentry {entry}\ntrap {trap}\n");
     for (index, file) in file_names().iter().enumerate() {
-        out += &format!("file {index} {}\n", quoted(file.as_bytes()));
+        out += &format!("file {index} {}\n", literal(file.as_bytes()));
     }
-    for (symbol, (_, definition)) in program.symbols.iter().enumerate() {
+    for (symbol, (_, definition)) in program.iter().enumerate() {
         let own = name(symbol);
         out += &match definition {
-            Definition::Import(import) => format!("\nimport {own}{}\n", signature(import)),
             Definition::Data(bytes, links, mutable) => {
                 let kind = if *mutable { "static" } else { "constant" };
                 let links = joined(links, |&(offset, to)| format!("{offset} {}", name(to)));
-                let (size, bytes) = (bytes.len(), quoted(bytes));
+                let (size, bytes) = (bytes.len(), literal(bytes));
                 format!("\n{kind} {own} size {size} align 8 {bytes} [{links}]\n")
             }
             Definition::Function(function) => {
-                let library = if function.library { " library" } else { "" };
-                let (head, body) = (signature(&function.signature), body(function, &name));
-                format!("\nfn {own}{head}{library} {{\n{body}}}\n")
+                let result = function.result.map(|ty| format!(" -> {}", word(ty)));
+                let params = joined(&function.params, word);
+                let head = format!("{own}({params}){}", result.unwrap_or_default());
+                match (body(function, &name), function.library) {
+                    _ if function.blocks.is_empty() => format!("\nimport {head}\n"),
+                    (body, true) => format!("\nfn {head} library {{\n{body}}}\n"),
+                    (body, false) => format!("\nfn {head} {{\n{body}}}\n"),
+                }
             }
         };
     }

@@ -103,7 +103,7 @@ static W host_read_link(W path, W buffer, W capacity) { return outcome(readlink(
 static W host_process_id(void) { return (W)getpid(); }
 static W host_hash_seed(void) { return (W)getpid(); }
 static W host_open(W path, W mode, W permissions) {
-  int flags[] = {O_RDONLY, O_WRONLY | O_CREAT | O_TRUNC, O_WRONLY | O_CREAT | O_EXCL, O_WRONLY | O_CREAT | O_APPEND};
+  int flags[] = {O_RDONLY, O_WRONLY | O_CREAT | O_TRUNC, O_WRONLY | O_CREAT | O_EXCL, O_WRONLY | O_CREAT | O_APPEND, O_RDWR | O_CREAT};
   return outcome(open((char *)path, flags[mode] | O_CLOEXEC, (mode_t)permissions));
 }
 static W host_status(W path, W out) {

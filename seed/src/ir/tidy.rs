@@ -6,9 +6,9 @@
 use super::*;
 
 pub fn tidy(function: &mut Function) {
+    let (mut entries, mut postorder) = (vec![0; function.blocks.len()], Vec::new());
+    visit(function, 0, &mut entries, &mut postorder);
     let written = std::mem::take(&mut function.blocks);
-    let (mut entries, mut postorder) = (vec![0; written.len()], Vec::new());
-    visit(function, &written, 0, &mut entries, &mut postorder);
     for label in postorder.into_iter().rev() {
         if let Some((_, previous)) = function.blocks.last_mut()
             && entries[label] == 1
@@ -21,29 +21,24 @@ pub fn tidy(function: &mut Function) {
         }
     }
     forward_slots(function);
+    function.code.shrink_to_fit();
 }
 
-fn visit(
-    function: &mut Function,
-    all: &Blocks,
-    label: Label,
-    entries: &mut [u32],
-    out: &mut Vec<Label>,
-) {
+fn visit(function: &mut Function, label: Label, entries: &mut [u32], out: &mut Vec<Label>) {
     entries[label] += 1;
     if entries[label] > 1 {
         return;
     }
-    let last = *all[label].last().expect("a block ends");
+    let last = *function.blocks[label].last().expect("a block ends");
     let mut op = function.code[last].op.clone();
     for target in op.targets().into_iter().rev() {
         // The bound ends the search in an empty loop.
         for _ in 0..16 {
-            if let Op::Jump(next) = function.code[all[*target][0]].op {
+            if let Op::Jump(next) = function.code[function.blocks[*target][0]].op {
                 *target = next;
             }
         }
-        visit(function, all, *target, entries, out);
+        visit(function, *target, entries, out);
     }
     function.code[last].op = op;
     out.push(label);

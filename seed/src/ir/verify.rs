@@ -2,61 +2,34 @@
 
 use super::*;
 
-/// Only `verify` makes one.
-pub struct Verified(Program);
+/// The type of each value that has been defined so far.
+type Types = [Option<Scalar>];
 
-impl std::ops::Deref for Verified {
-    type Target = Program;
-
-    fn deref(&self) -> &Program {
-        &self.0
-    }
-}
-
-pub fn verify(program: Program) -> Result<Verified, String> {
-    for (name, definition) in &program.symbols {
-        if let Definition::Function(function) = definition
-            && let Some(index) = first_fault(&program, function)
-        {
-            let pos = function.code[index].pos;
-            return Err(format!("%{index} of `{name}`, from {pos}, is malformed"));
-        }
-    }
-    Ok(Verified(program))
-}
-
-fn first_fault(program: &Program, function: &Function) -> Option<Value> {
-    let (mut types, mut params) = (
-        vec![None; function.code.len()],
-        &function.signature.params[..],
-    );
-    for block in function.blocks.values() {
-        for &index in block {
-            let Instruction { op, ty, .. } = &function.code[index];
-            let ends = matches!(
-                op,
-                Op::Jump(_) | Op::Branch(..) | Op::Return(_) | Op::Unreachable
-            );
-            let param = matches!(op, Op::Param).then_some(ty.as_ref());
-            if ends != (Some(&index) == block.last())
-                || param != params.split_off_first().map(Some)
-                || !is_well_typed(program, function, &types, index)
-            {
-                return Some(index);
+pub fn verify(program: Program) -> Program {
+    for (name, definition) in &program {
+        let Definition::Function(function) = definition else {
+            continue;
+        };
+        let (mut types, mut params) = (vec![None; function.code.len()], function.params.iter());
+        for block in function.blocks.values() {
+            for &index in block {
+                let Instruction { op, ty, pos } = &function.code[index];
+                let ends = matches!(
+                    op,
+                    Op::Jump(_) | Op::Branch(..) | Op::Return(_) | Op::Unreachable
+                );
+                let is_sound = ends == (Some(&index) == block.last())
+                    && matches!(op, Op::Param).then_some(ty.as_ref()) == params.next().map(Some)
+                    && is_well_typed(&program, function, &types, index);
+                assert!(is_sound, "bad IR: %{index} of `{name}`, from {pos}");
+                types[index] = *ty;
             }
-            types[index] = *ty;
         }
     }
-    None
+    program
 }
 
-/// `types` holds those of the values defined so far.
-fn is_well_typed(
-    program: &Program,
-    function: &Function,
-    types: &[Option<Scalar>],
-    at: Value,
-) -> bool {
+fn is_well_typed(program: &Program, function: &Function, types: &Types, at: Value) -> bool {
     let Instruction { op, ty, .. } = &function.code[at];
     let of = |value: Value| types[value];
     let exists = |label: Label| label > 0 && function.blocks.contains_key(&label);
@@ -68,7 +41,7 @@ fn is_well_typed(
     match *op {
         Op::Jump(label) => exists(label),
         Op::Const(bits) => ty.is_some_and(|ty| ty.wrap(bits) == bits),
-        Op::Global(symbol) => *ty == pointer && symbol < program.symbols.len(),
+        Op::Global(symbol) => *ty == pointer && symbol < program.len(),
         Op::Address(address) => *ty == pointer && reaches(address, 0),
         Op::Load(address) => ty.is_some_and(|ty| reaches(address, ty.size())),
         Op::Store(address, value) => of(value).is_some_and(|ty| reaches(address, ty.size())),
@@ -85,10 +58,10 @@ fn is_well_typed(
             ty.is_some() && of(a).is_some() && (op == Unary::Convert || of(a) == *ty)
         }
         Op::Bounds(a, b) => of(a) == Some(Scalar::I64) && of(b) == of(a),
-        Op::Call(symbol, ref args) => match &program.symbols[symbol].1 {
-            Definition::Import(signature) | Definition::Function(Function { signature, .. }) => {
-                let params = signature.params.iter().map(|&param| Some(param));
-                signature.result == *ty && args.iter().map(|&arg| of(arg)).eq(params)
+        Op::Call(symbol, ref args) => match &program[symbol].1 {
+            Definition::Function(callee) => {
+                let params = callee.params.iter().map(|&param| Some(param));
+                callee.result == *ty && args.iter().map(|&arg| of(arg)).eq(params)
             }
             Definition::Data(..) => false,
         },
@@ -96,7 +69,7 @@ fn is_well_typed(
             of(target) == pointer && args.iter().all(|&arg| of(arg).is_some())
         }
         Op::Branch(test, yes, no) => of(test) == Some(Scalar::U8) && exists(yes) && exists(no),
-        Op::Return(value) => value.and_then(of) == function.signature.result,
+        Op::Return(value) => value.and_then(of) == function.result,
         Op::Param | Op::Unreachable => true,
     }
 }

@@ -3,41 +3,27 @@
 //! A value that is not a scalar lives in memory and is passed by pointer. A function gives such a
 //! result through one more pointer, after its parameters.
 
-use super::Output;
-use super::closures::Captures;
-use super::control::Target;
-use super::drops::{Deferred, Owner};
-use super::places::Place;
-use crate::check::World;
-use crate::check::layout::{Tag, scalar};
-use crate::check::types::*;
-use crate::ir::{
-    self, Address, Arithmetic, Base, Comparison, Definition, Label, Op, Scalar, Value,
-};
-use crate::source::{Pos, fail};
-use crate::syntax::ast::{Expr, Name};
+use super::*;
 
-/// A value that nothing else owns.
+/// A value that nothing else owns: a scalar itself, or the address of anything else.
 #[derive(Clone, Copy)]
 pub struct Operand {
     pub ty: Ty,
-    pub at: Location,
+    pub value: Value,
 }
 
-#[derive(Clone, Copy)]
-pub enum Location {
-    Value(Value),
-    Memory(Address),
-}
+/// Its name, whether it is `mut`, and its place.
+pub type Variable = (Name, bool, Place);
 
-pub struct Body<'a> {
-    pub output: &'a mut Output,
-    pub world: &'static World,
+#[derive(Default)]
+pub struct Body {
     pub env: Env,
     pub pos: Pos,
     pub function: ir::Function,
-    /// The name, mutability and place of each.
-    pub variables: Vec<(Name, bool, Place)>,
+    pub variables: Vec<Variable>,
+    /// The variables around a closure, and those of them that it has mentioned.
+    pub visible: Vec<Variable>,
+    pub captures: IndexMap<Name, closures::Capture>,
     pub owners: Vec<Owner>,
     /// For each open scope, the owners that it drops.
     pub scopes: Vec<Vec<usize>>,
@@ -48,109 +34,74 @@ pub struct Body<'a> {
     pub deferred: Vec<Deferred>,
     /// For each `?`: where it goes, and the variant and error to return.
     pub failures: Vec<(Label, usize, Option<Operand>)>,
-    pub captures: Captures,
     /// Borrowed expressions whose temporaries last as long as a `let`, with that scope.
     pub extended: Vec<(Expr, usize)>,
-    /// Whether temporaries are static.
+    /// Whether temporaries are static, and arithmetic on numbers is done at once.
     pub in_constant: bool,
     /// The block being written.
     pub block: Label,
     /// Whether control can reach each block.
-    reached: Vec<bool>,
+    pub reached: Vec<bool>,
 }
 
 /// Takes the parameters, and sets up what only the rest of the function reveals, so it ends last.
-const PROLOGUE: Label = 0;
+pub const PROLOGUE: Label = 0;
 /// The label made just after that of the function's exit.
 const FIRST_BLOCK: Label = 2;
 /// Where every value of no size lies.
-const NOWHERE: Address = Address(Base::Slot(0), 0);
-
-impl Operand {
-    pub fn value(ty: Ty, value: Value) -> Operand {
-        let at = Location::Value(value);
-        Operand { ty, at }
-    }
-
-    pub fn memory(ty: Ty, address: Address) -> Operand {
-        let at = Location::Memory(address);
-        Operand { ty, at }
-    }
-}
+const NOWHERE: Address = Address(ir::Base::Slot(0), 0);
 
 pub fn is_empty(ty: Ty) -> bool {
     ty == UNIT || ty == NEVER
 }
 
-impl<'a> Body<'a> {
-    pub fn new(output: &'a mut Output, env: Env, pos: Pos, result: Ty) -> Self {
-        let world = output.world;
-
-        let mut body = Body {
-            output,
-            world,
-            env,
-            pos,
-            function: ir::Function::default(),
-            variables: Vec::new(),
-            owners: Vec::new(),
-            scopes: vec![Vec::new()],
-            operands: Vec::new(),
-            targets: Vec::new(),
-            deferred: Vec::new(),
-            failures: Vec::new(),
-            captures: Captures::default(),
-            extended: Vec::new(),
-            in_constant: false,
-            block: PROLOGUE,
-            reached: vec![true],
-        };
-        body.function.library = world.in_std(pos);
-        body.function.blocks.insert(PROLOGUE, Vec::new());
+impl Body {
+    /// Starts a function, and gives its arguments.
+    pub fn new(env: Env, pos: Pos, params: &[Ty], result: Ty) -> (Body, Vec<Operand>) {
+        let mut body = Body::default();
+        (body.env, body.pos, body.function.library) = (env, pos, in_std(pos));
+        body.block = body.label();
+        body.scopes.push(Vec::new());
         body.slot(UNIT);
         body.open_target(None, result);
-        body
+        body.block = body.label();
+        body.reached[FIRST_BLOCK] = true;
+        let args = params.iter().map(|ty| body.param(ty)).collect();
+        (body, args)
     }
 
-    /// Declares the parameters, and starts the block that follows the prologue.
-    pub fn start(&mut self, params: &[Ty]) -> Vec<Operand> {
-        let mut receive = |&ty: &Ty| match scalar(ty) {
-            Some(scalar) => Operand::value(ty, self.param(scalar)),
-            None => Operand::memory(ty, Address::at(self.param(Scalar::Ptr))),
-        };
-        let args = params.iter().map(&mut receive).collect();
-        self.block = self.label();
-        self.reached[self.block] = true;
-        args
+    fn param(&mut self, ty: Ty) -> Operand {
+        let param = self.within(PROLOGUE, |body| body.compute(ty, Op::Param));
+        let function = &mut self.function;
+        function.blocks[PROLOGUE][function.params.len()..].rotate_right(1);
+        function.params.push(function.type_of(param.value));
+        param
     }
 
-    fn param(&mut self, ty: Scalar) -> Value {
-        let block = std::mem::replace(&mut self.block, PROLOGUE);
-        self.function.signature.params.push(ty);
-        let value = self.emit(ty, Op::Param);
-        self.block = block;
-        value
+    /// Writes in another block, and comes back.
+    pub fn within<T>(&mut self, block: Label, write: impl FnOnce(&mut Self) -> T) -> T {
+        let current = std::mem::replace(&mut self.block, block);
+        (write(self), self.block = current).0
     }
 
-    pub fn finish(mut self) -> Definition {
-        self.write_failures();
-        let result = self.close_target();
-        self.drop_consumed_captures();
-        let mut returned = None;
-        if let Location::Value(value) = result.at {
-            (self.function.signature.result, returned) = (scalar(result.ty), Some(value));
-        } else if !is_empty(result.ty) {
-            let pointer = self.param(Scalar::Ptr);
+    /// Ends the function, whose exit is closed.
+    pub fn finish(mut self, result: Operand) -> ir::Definition {
+        self.function.result = result.ty.scalar();
+        if result.ty.scalar().is_none() && !is_empty(result.ty) {
+            let pointer = self.param(result.ty).value;
             self.store(Address::at(pointer), result);
         }
-        self.effect(Op::Return(returned));
+        self.effect(Op::Return(result.ty.scalar().map(|_| result.value)));
         self.write_deferred_drops();
-        self.block = PROLOGUE;
-        self.clear_owners();
-        self.locate_captures();
-        self.effect(Op::Jump(FIRST_BLOCK));
+        self.within(PROLOGUE, |body| body.effect(Op::Jump(FIRST_BLOCK)));
         ir::tidy::tidy(&mut self.function);
-        Definition::Function(self.function)
+        ir::Definition::Function(self.function)
+    }
+
+    /// Has what `write` writes or refuses be at `pos`.
+    pub fn at<T>(&mut self, pos: Pos, write: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.pos, pos);
+        (write(self), self.pos = outer).0
     }
 
     pub fn fail(&self, message: impl std::fmt::Display) -> ! {
@@ -168,16 +119,33 @@ impl<'a> Body<'a> {
         self.push(None, op);
     }
 
-    pub fn emit(&mut self, ty: Scalar, op: Op) -> Value {
+    pub fn emit(&mut self, ty: Scalar, mut op: Op) -> Value {
+        if let (true, &Op::Binary(how, checked, a, b)) = (self.in_constant, &op)
+            && let (Some(a), Some(b)) = (self.bits(a), self.bits(b))
+        {
+            let refuse = |trap| self.fail(format!("this constant panics: {trap:?}"));
+            op = Op::Const(ir::arithmetic::binary(how, checked, ty, a, b).unwrap_or_else(refuse));
+        }
         self.push(Some(ty), op)
+    }
+
+    pub fn bits(&self, value: Value) -> Option<u64> {
+        match self.function.code[value].op {
+            Op::Const(bits) => Some(bits),
+            _ => None,
+        }
     }
 
     pub fn address(&mut self, address: Address) -> Value {
         self.emit(Scalar::Ptr, Op::Address(address))
     }
 
-    pub fn global(&mut self, symbol: ir::Symbol) -> Value {
-        self.emit(Scalar::Ptr, Op::Global(symbol))
+    pub fn global(&mut self, symbol: Symbol) -> Address {
+        Address::at(self.emit(Scalar::Ptr, Op::Global(symbol)))
+    }
+
+    pub fn load_pointer(&mut self, from: Address) -> Value {
+        self.emit(Scalar::Ptr, Op::Load(from))
     }
 
     pub fn constant(&mut self, ty: Scalar, bits: u64) -> Value {
@@ -189,8 +157,8 @@ impl<'a> Body<'a> {
     }
 
     pub fn compute(&mut self, ty: Ty, op: Op) -> Operand {
-        let scalar = scalar(ty).unwrap_or_else(|| self.fail(format!("`{ty}` is not a number")));
-        Operand::value(ty, self.emit(scalar, op))
+        let value = self.emit(ty.scalar().unwrap_or(Scalar::Ptr), op);
+        Operand { ty, value }
     }
 
     pub fn unchecked(&mut self, op: Arithmetic, a: Value, bits: u64) -> Value {
@@ -201,42 +169,33 @@ impl<'a> Body<'a> {
 
     pub fn label(&mut self) -> Label {
         self.reached.push(false);
-        self.function
-            .blocks
-            .insert(self.reached.len() - 1, Vec::new());
-        self.reached.len() - 1
-    }
-
-    pub fn is_reachable(&self) -> bool {
-        self.reached[self.block]
-    }
-
-    pub fn mark_reached(&mut self, label: Label) {
-        self.reached[label] |= self.is_reachable();
+        let blocks = &mut self.function.blocks;
+        blocks.insert_full(blocks.len(), Vec::new()).0
     }
 
     /// Ends the block, and goes on at `next`.
-    pub fn jump(&mut self, to: Label, next: Label) {
-        self.mark_reached(to);
-        self.effect(Op::Jump(to));
+    pub fn end(&mut self, mut op: Op, next: Label) {
+        for &mut target in op.targets() {
+            self.reached[target] |= self.reached[self.block];
+        }
+        self.effect(op);
         self.block = next;
+    }
+
+    pub fn jump(&mut self, to: Label, next: Label) {
+        self.end(Op::Jump(to), next);
     }
 
     /// Ends the block. What follows is checked, though nothing reaches it.
     pub fn diverge(&mut self, to: Option<Label>) -> Operand {
         let next = self.label();
-        to.inspect(|&to| self.mark_reached(to));
-        self.effect(to.map_or(Op::Unreachable, Op::Jump));
-        self.block = next;
+        self.end(to.map_or(Op::Unreachable, Op::Jump), next);
         self.undefined(NEVER)
     }
 
     pub fn require(&mut self, test: Value, otherwise: Label) {
         let next = self.label();
-        self.mark_reached(next);
-        self.mark_reached(otherwise);
-        self.effect(Op::Branch(test, next, otherwise));
-        self.block = next;
+        self.end(Op::Branch(test, next, otherwise), next);
     }
 
     pub fn require_constant(&mut self, value: Value, op: Comparison, bits: u64, otherwise: Label) {
@@ -249,65 +208,64 @@ impl<'a> Body<'a> {
         if !ty.is_known() || ty.is_unsized() {
             self.fail(format!("`{ty}` is not a known, sized type"));
         }
-        let layout = self.world.layout(ty);
+        let layout = ty.layout();
         self.function.slots.push((layout.size, layout.align));
-        Address(Base::Slot(self.function.slots.len() - 1), 0)
+        Address(ir::Base::Slot(self.function.slots.len() - 1), 0)
     }
 
     pub fn undefined(&mut self, ty: Ty) -> Operand {
-        match scalar(ty) {
-            Some(_) => self.number(ty, 0),
-            None if is_empty(ty) => Operand::memory(ty, NOWHERE),
-            None => Operand::memory(ty, self.slot(ty)),
+        if ty.scalar().is_some() {
+            return self.number(ty, 0);
         }
+        let slot = if is_empty(ty) { NOWHERE } else { self.slot(ty) };
+        self.view(slot, ty)
+    }
+
+    /// The value that lies at an address, and that nothing will write over while it is in use.
+    pub fn view(&mut self, at: Address, ty: Ty) -> Operand {
+        self.compute(ty, ty.scalar().map_or(Op::Address(at), |_| Op::Load(at)))
     }
 
     pub fn load(&mut self, from: Address, ty: Ty) -> Operand {
-        if scalar(ty).is_some() {
-            return self.compute(ty, Op::Load(from));
+        let value = self.view(from, ty);
+        if ty.scalar().is_some() {
+            return value;
         }
         let copy = self.undefined(ty);
-        let to = self.spill(copy);
-        self.store(to, Operand::memory(ty, from));
+        self.store(self.pointed(copy.value), value);
         copy
     }
 
-    pub fn store(&mut self, to: Address, value: Operand) {
-        match (value.at, self.world.layout(value.ty).size) {
-            (Location::Value(value), _) => self.effect(Op::Store(to, value)),
-            (_, 0) => {}
-            (Location::Memory(from), size) => self.effect(Op::Copy(to, from, size)),
+    pub fn store(&mut self, to: Address, Operand { ty, value }: Operand) {
+        match ty.scalar() {
+            Some(_) => self.effect(Op::Store(to, value)),
+            None if ty.layout().size == 0 => {}
+            None => self.effect(Op::Copy(to, self.pointed(value), ty.layout().size)),
         }
     }
 
-    pub fn spill(&mut self, value: Operand) -> Address {
-        if let Location::Memory(address) = value.at {
-            return address;
+    fn pointed(&self, pointer: Value) -> Address {
+        match self.function.code[pointer].op {
+            Op::Address(address) => address,
+            _ => Address::at(pointer),
         }
-        let slot = self.slot(value.ty);
-        self.store(slot, value);
-        slot
     }
 
-    /// A scalar itself, or the address of anything else.
-    pub fn value(&mut self, operand: Operand) -> Value {
-        match operand.at {
-            Location::Value(value) => value,
-            Location::Memory(address) => self.address(address),
+    pub fn spill(&mut self, operand: Operand) -> Place {
+        if operand.ty.scalar().is_none() {
+            return Place::new(operand.ty, self.pointed(operand.value));
         }
+        let slot = self.slot(operand.ty);
+        self.store(slot, operand);
+        Place::new(operand.ty, slot)
     }
 
     pub fn aggregate(&mut self, ty: Ty, variant: usize, fields: &[Operand]) -> Operand {
-        let (result, layout) = (self.undefined(ty), self.world.layout(ty));
-        let address = self.spill(result);
-        let tag = match layout.tag {
-            Tag::Leading(scalar) => Some((0, self.constant(scalar, layout.discriminants[variant]))),
-            Tag::Null(offset, empty) if empty == variant => {
-                Some((offset, self.constant(Scalar::Ptr, 0)))
-            }
-            _ => None,
-        };
-        if let Some((offset, tag)) = tag {
+        let (result, layout) = (self.undefined(ty), ty.layout());
+        let address = self.pointed(result.value);
+        let tag = layout.mark(variant).filter(|mark| mark.2 == Comparison::Eq);
+        if let Some((scalar, offset, _, bits)) = tag {
+            let tag = self.constant(scalar, bits);
             self.effect(Op::Store(address.plus(offset), tag));
         }
         for (field, &value) in layout.variants[variant].iter().zip(fields) {
@@ -317,23 +275,16 @@ impl<'a> Body<'a> {
     }
 
     pub fn require_variant(&mut self, place: &Place, variant: usize, otherwise: Label) {
-        let layout = self.world.layout(place.ty);
-        let (ty, offset, op, bits) = match layout.tag {
-            Tag::None => return,
-            Tag::Leading(scalar) => (scalar, 0, Comparison::Eq, layout.discriminants[variant]),
-            Tag::Null(offset, empty) if empty == variant => {
-                (Scalar::Ptr, offset, Comparison::Eq, 0)
-            }
-            Tag::Null(offset, _) => (Scalar::Ptr, offset, Comparison::Ne, 0),
-        };
-        let tag = self.emit(ty, Op::Load(place.address.plus(offset)));
-        self.require_constant(tag, op, bits, otherwise);
+        if let Some((scalar, offset, op, bits)) = place.ty.layout().mark(variant) {
+            let tag = self.emit(scalar, Op::Load(place.address.plus(offset)));
+            self.require_constant(tag, op, bits, otherwise);
+        }
     }
 
     /// Writes `action` once for each variant, to run for the one that the place holds.
     pub fn each_variant(&mut self, place: &Place, mut action: impl FnMut(&mut Self, usize)) {
         let done = self.label();
-        for variant in 0..self.world.layout(place.ty).variants.len() {
+        for variant in 0..place.ty.layout().variants.len() {
             let next = self.label();
             self.require_variant(place, variant, next);
             action(self, variant);

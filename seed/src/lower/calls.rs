@@ -1,61 +1,56 @@
 //! Calls, and the inference of type arguments from left to right.
 
-use super::builder::{Body, Location, Operand, is_empty};
-use super::paths::Meaning;
-use super::places::Place;
-use super::signature;
-use crate::check::constants::is_untyped;
-use crate::check::layout::scalar;
-use crate::check::traits::{Instance, Selection};
-use crate::check::types::*;
-use crate::ir::{Op, Value};
-use crate::source::outside_subset;
-use crate::syntax::ast::{Expr, ExprKind as E, ItemKind, Name, node, numbered};
+use super::*;
 
-/// A function, and its receiver if that is evaluated already.
-type Callee = (Instance, Option<Operand>);
+/// `Op::Call`, to a symbol, or `Op::CallIndirect`, to a value.
+type Call = fn(usize, Vec<Value>) -> Op;
 
-impl Body<'_> {
+/// What the expected type suggests for each parameter. Arguments may overrule it.
+fn hints(env: &Env, want: Ty) -> Vec<Ty> {
+    let attempt = |want: Ty| match (&env.item().kind, env.clone()) {
+        (ItemKind::Function(it), mut hinted) => {
+            hinted.learn(it.result, want).then(|| hinted.types())
+        }
+        _ => (want.0 == Head::Named(env.item())).then(|| want.1.to_vec()),
+    };
+    let hints = attempt(want).or_else(|| attempt(want.peeled()));
+    hints.unwrap_or_default()
+}
+
+impl Body {
     pub fn call(&mut self, callee: Expr, args: &[Expr], want: Ty) -> Operand {
         if self.constructor(callee, want).is_some() {
-            return self.construct(callee, numbered(args.to_vec()), None, want);
+            return self.construct(callee, numbered(args.to_vec()), want);
         }
-        let callee = match (self.meaning(callee, HOLE), &callee.kind) {
-            // A struct with no fields is a value too, so it may be the receiver.
-            (Meaning::Item(method), &E::Field(base, name))
-                if method.item.receiver().is_some()
-                    && method.item.function().params.len() == args.len() + 1 =>
-            {
-                self.method(base, name, &[])
+        let (method, types) = match callee.kind {
+            E::Index(method, types) if types.iter().all(|it| self.names_a_type(it)) => {
+                (method, types)
             }
-            (Meaning::Item(function), _) if matches!(function.item.kind, ItemKind::Function(_)) => {
-                (function, None)
-            }
-            (Meaning::Value, &E::Field(base, name)) if name.parse::<u32>().is_err() => {
-                self.method(base, name, &[])
-            }
-            (Meaning::Value, &E::Index(method, types))
-                if let E::Field(base, name) = method.kind
-                    && self.names_a_type(types[0]) =>
-            {
-                self.method(base, name, types)
-            }
-            _ => {
-                let callee = self.place(callee, HOLE);
-                let callee = self.search(callee, "way to be called", |body, place| {
-                    let contract = body.world.core("FnOnce");
-                    let is_built_in =
-                        place.ty.1.len() >= 2 && !matches!(place.ty.0, Head::Named(_));
-                    (is_built_in && body.world.select(contract, place.ty).is_some())
-                        .then(|| place.clone())
-                });
-                return self.call_value(callee, args);
-            }
+            _ => (callee, &[][..]),
         };
-        self.call_function(callee, args, want)
+        let takes_one_more = |it: Decl| it.function().params.len() == args.len() + 1;
+        let (base, name) = match (self.meaning(callee, HOLE), &method.kind) {
+            // A struct with no fields is a value too, so it may be the receiver.
+            (Meaning::Item(it), &E::Field(base, name))
+                if it.item().receiver().is_some() && takes_one_more(it.item()) =>
+            {
+                (base, name)
+            }
+            (Meaning::Item(function), _) if function.item().is_function() => {
+                return self.call_function(function, None, args, want);
+            }
+            (Meaning::Value, &E::Field(base, name)) if name.parse::<u32>().is_err() => (base, name),
+            _ => return self.call_value(callee, args),
+        };
+        let receiver = self.place(base, HOLE);
+        let Some((method, this)) = self.search(&receiver, &|it, at| it.method_at(at, name)) else {
+            self.fail(format!("`{}` has no method `{name}`", receiver.ty))
+        };
+        let method = self.env.with_arguments(method, types);
+        self.call_function(method, Some(this), args, want)
     }
 
-    fn names_a_type(&mut self, expr: Expr) -> bool {
+    fn names_a_type(&self, expr: Expr) -> bool {
         match expr.kind {
             E::Name(_) | E::Field(..) | E::Index(..) => {
                 matches!(self.meaning(expr, HOLE), Meaning::Type(_))
@@ -65,44 +60,35 @@ impl Body<'_> {
         }
     }
 
-    fn call_value(&mut self, callee: Place, args: &[Expr]) -> Operand {
-        let (pos, params) = (self.pos, callee.ty.1[0]);
-        let args = self.tuple(args, params);
-        self.pos = pos;
-        let args = self.check(args, params);
+    fn call_value(&mut self, callee: Expr, args: &[Expr]) -> Operand {
+        let is_built_in = |ty: Ty| ty.1.len() >= 2 && !matches!(ty.0, Head::Named(_));
+        let callee = self.place(callee, HOLE);
+        let is_callable = |ty: Ty| is_built_in(ty) && ty.implements("FnOnce");
+        let found = self.search(&callee, &|_, at| is_callable(at.ty).then(|| at.clone()));
+        let callee = found.unwrap_or_else(|| self.lacks(callee.ty, "FnOnce"));
+        let args = self.tuple(args, callee.ty.1[0]);
+        let args = self.check(args, callee.ty.1[0]);
         let (this, contract, name) = match callee.ty.0 {
-            Head::Closure(symbol) if self.output.consumes[&symbol] => {
-                (self.take(&callee), "FnOnce", "call_once")
-            }
+            Head::Closure(_, true) => (self.take(&callee), "FnOnce", "call_once"),
             _ => (self.borrow(&callee, true), "FnMut", "call_mut"),
         };
-        let method = self.world.trait_method(contract, name, callee.ty);
-        let method = method.unwrap_or_else(|| outside_subset(pos, "calls of `dyn FnOnce`"));
+        let method = callee.ty.member(core(contract), name);
+        let method = method.unwrap_or_else(|| outside_subset(self.pos, "calls of `dyn FnOnce`"));
         self.invoke(method, vec![this, args])
     }
 
-    /// The method, and the receiver as it wants it.
-    fn method(&mut self, base: Expr, name: Name, types: &[Expr]) -> Callee {
-        let (pos, receiver) = (self.pos, self.place(base, HOLE));
-        self.pos = pos;
-        let sought = format!("method `{name}`");
-        let (method, this) = self.search(receiver, &sought, |body, at| body.method_at(at, name));
-        (self.with_arguments(method, types), Some(this))
-    }
-
-    /// A method that takes the place as it is wins over one that needs it borrowed.
-    fn method_at(&mut self, place: &Place, name: Name) -> Option<(Instance, Operand)> {
+    /// The method, and the receiver as it wants it. One that takes the place as it is wins over one
+    /// that needs it borrowed.
+    fn method_at(&mut self, place: &Place, name: Name) -> Option<(Env, Operand)> {
         if let Head::Reference(mutable) = place.ty.0
-            && let Some(method) = self.world.find_member(place.ty.1[0], name, &self.env)
-            && method.item.receiver() == Some(Some(mutable))
+            && let Some(method) = self.env.find_member(place.ty.1[0], name)
+            && method.item().receiver() == Some(Some(mutable))
         {
-            if mutable {
-                self.make_mutable(place);
-            }
+            self.reach(place, mutable);
             return Some((method, self.take(place)));
         }
-        let method = self.world.find_member(place.ty, name, &self.env)?;
-        let this = match method.item.receiver()? {
+        let method = self.env.find_member(place.ty, name)?;
+        let this = match method.item().receiver()? {
             Some(mutable) => self.borrow(place, mutable),
             None => self.take(place),
         };
@@ -111,32 +97,32 @@ impl Body<'_> {
 
     pub fn call_function(
         &mut self,
-        (mut callee, this): Callee,
+        mut callee: Env,
+        this: Option<Operand>,
         args: &[Expr],
         want: Ty,
     ) -> Operand {
-        let (name, function) = (callee.item.name, callee.item.function());
-        let params = &function.params[usize::from(this.is_some())..];
+        let item = callee.item();
+        let params = &item.function().params[usize::from(this.is_some())..];
         let nothing = [node(self.pos, E::Text(b""))];
-        let is_left_out = args.is_empty() && callee.item.has_attribute("optional", "text");
+        let is_left_out = args.is_empty() && item.attributes.contains(&("optional", "text"));
         let args = if is_left_out { &nothing } else { args };
         if params.len() != args.len() {
-            self.fail(format!("`{name}` takes {} arguments", params.len()));
+            self.fail(format!("`{}` takes {} arguments", item.name, params.len()));
         }
-        if self.in_constant && !self.world.in_std(callee.item.pos) {
+        if self.in_constant && !in_std(item.pos) {
             outside_subset(self.pos, "comptime beyond constant arithmetic");
         }
         this.inspect(|&this| self.guard(this));
         let pairs = params.iter().map(|param| param.1).zip(args.iter().copied());
-        let values = self.arguments(&mut callee.env, pairs.collect(), want);
+        let values = self.arguments(&mut callee, pairs.collect(), want);
         self.release(this.iter().len());
         self.invoke(callee, this.into_iter().chain(values).collect())
     }
 
     /// Evaluates each argument against its written type, and so infers the parameters of `env`.
     pub fn arguments(&mut self, env: &mut Env, args: Vec<(Expr, Expr)>, want: Ty) -> Vec<Operand> {
-        let (world, pos) = (self.world, self.pos);
-        let hints = self.hints(env, want);
+        let hints = hints(env, want);
         let hinted = |env: &Env| {
             let mut hinted = env.clone();
             for (var, hint) in hinted.vars.iter_mut().zip(&hints) {
@@ -152,20 +138,18 @@ impl Body<'_> {
         let mut values = vec![self.undefined(UNIT); args.len()];
         for index in order {
             let (written, arg) = args[index];
-            let _ = world.solve(env);
+            let _ = env.solve();
             let hinted = hinted(env);
             let hint = self.callable_hint(written, arg, &hinted);
-            let value = self.adapt(arg, hint.unwrap_or(world.resolve(written, &hinted)));
+            let value = self.adapt(arg, hint.unwrap_or(hinted.resolve(written)));
             if value.ty != NEVER {
-                world.learn(env, written, value.ty);
+                env.learn(written, value.ty);
             }
-            self.pos = arg.pos;
-            values[index] = self.check(value, world.resolve(written, env));
+            values[index] = self.at(arg.pos, |it| it.check(value, env.resolve(written)));
             self.guard(values[index]);
         }
         self.release(args.len());
-        self.pos = pos;
-        let _ = world.solve(env);
+        let _ = env.solve();
         *env = hinted(env);
         self.conclude(env);
         values
@@ -175,33 +159,18 @@ impl Body<'_> {
         self.fail(format!("`{ty}` does not implement `{contract}` as needed"))
     }
 
-    pub fn required_method(&self, contract: &str, name: &str, ty: Ty) -> Instance {
-        let method = self.world.trait_method(contract, name, ty);
+    pub fn required_method(&self, contract: &str, name: &str, ty: Ty) -> Env {
+        let method = ty.member(core(contract), name);
         method.unwrap_or_else(|| self.lacks(ty, contract))
     }
 
     fn conclude(&self, env: &mut Env) {
-        if let Err((ty, contract)) = self.world.solve(env).and_then(|()| self.world.solve(env)) {
+        if let Err((ty, contract)) = env.solve().and_then(|()| env.solve()) {
             self.lacks(ty, contract.name);
         }
         if let Some((name, _)) = env.vars.iter().find(|var| !var.1.is_known()) {
             self.fail(format!("cannot infer `{name}`; write the type"));
         }
-    }
-
-    /// What the expected type suggests for each parameter. Arguments may overrule it.
-    fn hints(&self, env: &Env, want: Ty) -> Vec<Ty> {
-        let item = env.owners[env.owners.len() - 1];
-        let attempt = |want: Ty| match &item.kind {
-            ItemKind::Function(function) => {
-                let mut hinted = env.clone();
-                let fits = self.world.learn(&mut hinted, function.result, want);
-                fits.then(|| hinted.types())
-            }
-            _ => (want.0 == Head::Named(item)).then(|| want.1.to_vec()),
-        };
-        let hints = attempt(want).or_else(|| attempt(want.peeled()));
-        hints.unwrap_or_default()
     }
 
     /// For a closure or function passed as a parameter with an `Fn` bound, a `dyn` with that signature.
@@ -216,70 +185,56 @@ impl Body<'_> {
             _ => std::ptr::eq(subject, written),
         };
         let mut bounds = env.predicates().filter(|it| is_callable && same(it.0));
-        bounds.find_map(|(_, bound)| {
-            let (world, contract) = (self.world, self.world.find_trait(bound.path));
-            if let [("Args", args), ("Output", result)] = bound.bindings {
-                let types = [args, result].map(|ty| world.resolve(ty, env));
-                return Some(make(Head::Dyn(contract), types));
+        bounds.find_map(|(_, (path, bindings))| {
+            if let [("Args", args), ("Output", result)] = bindings {
+                let types = [args, result].map(|ty| env.resolve(ty));
+                return Some(make(Head::Dyn(find_trait(path)), types));
             }
             let test = [make(Head::Tuple, primitive("char")), BOOL];
-            (contract == world.core("Pattern")).then(|| make(Head::Dyn(world.core("FnMut")), test))
+            (find_trait(path) == core("Pattern")).then(|| make(Head::Dyn(core("FnMut")), test))
         })
     }
 
-    pub fn function_value(&mut self, mut function: Instance, want: Ty) -> Operand {
-        if let (Head::Function | Head::Dyn(_), &[params, result]) = (want.0, want.1) {
-            let declared = function.item.function();
-            for (written, actual) in declared.params.iter().zip(params.1) {
-                self.world.learn(&mut function.env, written.1, actual);
+    pub fn function_value(&mut self, mut function: Env, want: Ty) -> Operand {
+        if let Some((params, result)) = want.signature() {
+            let declared = function.item().function();
+            for (written, actual) in declared.params.iter().zip(params) {
+                function.learn(written.1, actual);
             }
-            self.world.learn(&mut function.env, declared.result, result);
+            function.learn(declared.result, result);
         }
-        self.conclude(&mut function.env);
-        let (params, result) = signature(self.world, &function);
-        let symbol = self.output.function(function);
+        self.conclude(&mut function);
+        let (params, result) = function.signature();
         let ty = make(Head::Function, [make(Head::Tuple, params), result]);
-        self.compute(ty, Op::Global(symbol))
+        self.compute(ty, Op::Global(symbols::function(function)))
     }
 
     pub fn call_core(&mut self, name: &str, types: &[Ty], args: Vec<Operand>) -> Operand {
-        self.invoke(Instance::free(self.world.core(name), types), args)
+        self.invoke(Env::of(core(name), types), args)
     }
 
-    pub fn invoke(&mut self, callee: Instance, args: Vec<Operand>) -> Operand {
-        let (owner, function) = (callee.env.owners[0], callee.item.function());
-        let result = self.world.resolve(function.result, &callee.env);
-        let built_in = matches!(owner.kind, ItemKind::Trait(..))
-            && matches!(
-                self.world.select(owner, callee.env.vars[0].1),
-                Some(Selection::BuiltIn)
-            )
-            && (function.body.is_none() || self.table_index(&callee).is_some());
+    pub fn invoke(&mut self, callee: Env, args: Vec<Operand>) -> Operand {
+        let function = callee.item().function();
+        let result = callee.resolve(function.result);
+        let built_in = matches!(callee.selection(), Some(Selection::BuiltIn))
+            && (function.body.is_none() || intrinsics::table_index(&callee).is_some());
         if built_in || function.abi == Some(b"intrinsic") {
             return self.expand(callee, args);
         }
-        let symbol = self.output.function(callee);
-        self.finish_call(args, result, |args| Op::Call(symbol, args))
+        self.finish_call(Op::Call, symbols::function(callee), args, result)
     }
 
-    pub fn finish_call(
-        &mut self,
-        args: Vec<Operand>,
-        result: Ty,
-        call: impl FnOnce(Vec<Value>) -> Op,
-    ) -> Operand {
-        let mut args: Vec<_> = args.into_iter().map(|arg| self.value(arg)).collect();
-        if scalar(result).is_some() {
-            return self.compute(result, call(args));
+    pub fn finish_call(&mut self, call: Call, to: usize, args: Vec<Operand>, ty: Ty) -> Operand {
+        let mut args: Vec<_> = args.iter().map(|arg| arg.value).collect();
+        if ty.scalar().is_some() {
+            return self.compute(ty, call(to, args));
         }
-        let value = self.undefined(result);
-        if let (false, Location::Memory(slot)) = (is_empty(result), value.at) {
-            args.push(self.address(slot));
-        }
-        self.effect(call(args));
-        if result == NEVER {
+        let result = self.undefined(ty);
+        args.extend((!is_empty(ty)).then_some(result.value));
+        self.effect(call(to, args));
+        if ty == NEVER {
             self.diverge(None);
         }
-        value
+        result
     }
 }

@@ -1,15 +1,11 @@
 //! Fits a value to the type expected of it.
 
-use super::builder::{Body, Operand};
+use super::*;
 
-use crate::check::types::*;
-use crate::syntax::ast::Expr;
-
-impl Body<'_> {
+impl Body {
     pub fn expect(&mut self, expr: Expr, want: Ty) -> Operand {
         let value = self.adapt(expr, want);
-        self.pos = expr.pos;
-        self.check(value, want)
+        self.at(expr.pos, |body| body.check(value, want))
     }
 
     pub fn check(&mut self, value: Operand, want: Ty) -> Operand {
@@ -27,7 +23,7 @@ impl Body<'_> {
         if want.0 != Head::Reference(false) || want.fits(value.ty) || value.ty == NEVER {
             return value;
         }
-        let value = match value.ty == TEXT && self.world.is_core(want.1[0], "String") {
+        let value = match value.ty == TEXT && want.1[0].is_core("String") {
             true => self.call_core("string_key", &[], vec![value]),
             false => value,
         };
@@ -40,7 +36,6 @@ impl Body<'_> {
     /// Gives the value unchanged if no coercion applies.
     pub fn coerce(&mut self, value: Operand, want: Ty) -> Operand {
         use Head::{Pointer, Reference};
-        let is_box = |ty: Ty| self.world.is_core(ty, "Box");
         let derefs = match (value.ty.0, want.0) {
             _ if want.fits(value.ty) => return value,
             (Head::Never, _) if want.is_known() && !want.is_unsized() => {
@@ -48,12 +43,12 @@ impl Body<'_> {
             }
             (Reference(from), Reference(to)) if from || !to => true,
             (Reference(from) | Pointer(from), Pointer(to)) if from || !to => false,
-            _ if is_box(value.ty) && is_box(want) => false,
+            _ if value.ty.is_core("Box") && want.is_core("Box") => false,
             _ => return value,
         };
         let (mut ty, target, mut steps) = (value.ty.1[0], want.1[0], 0);
-        while !target.fits(ty) && !self.unsizes(ty, target) {
-            match self.target_of(ty) {
+        while !target.fits(ty) && !unsizes(ty, target) {
+            match ty.target() {
                 Some(next) if derefs => (ty, steps) = (next, steps + 1),
                 _ => return value,
             }
@@ -65,25 +60,22 @@ impl Body<'_> {
         match target.0 {
             _ if target.fits(ty) => {}
             Head::Dyn(object) => {
-                let table = self.output.table(ty, object);
-                let names = self.world.associated_types(object).into_iter();
-                let types = names.filter_map(|name| self.world.project(ty, object, name));
+                let names = associated_types(object).into_iter();
+                let types = names.filter_map(|name| ty.project(object, name));
                 place.ty = make(target.0, types);
-                place.extra = Some(self.global(table));
+                place.extra = Some(self.emit(Scalar::Ptr, Op::Global(symbols::table(ty, object))));
             }
             _ => place = self.as_slice(&place),
         }
-        if want.0 == Reference(true) {
-            self.make_mutable(&place);
-        }
+        self.reach(&place, want.0 == Reference(true));
         self.pointer_to(&place, make(want.0, [place.ty]))
     }
+}
 
-    fn unsizes(&self, ty: Ty, target: Ty) -> bool {
-        match (ty.0, target.0) {
-            (Head::Array, Head::Slice) => target.1[0].fits(ty.1[0]),
-            (_, Head::Dyn(object)) => !ty.is_unsized() && self.world.select(object, ty).is_some(),
-            _ => false,
-        }
+fn unsizes(ty: Ty, target: Ty) -> bool {
+    match (ty.0, target.0) {
+        (Head::Array, Head::Slice) => target.1[0].fits(ty.1[0]),
+        (_, Head::Dyn(object)) => !ty.is_unsized() && ty.select(object).is_some(),
+        _ => false,
     }
 }

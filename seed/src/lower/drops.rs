@@ -4,12 +4,7 @@
 //! the whole and for each part that the function ever moves. Drops are written after the rest of the
 //! function, when all of those parts are known.
 
-use super::Output;
-use super::builder::{Body, Operand};
-use super::places::Place;
-use crate::check::types::*;
-use crate::ir::{Address, Arithmetic, Comparison, Definition, Label, Op, Scalar, Value};
-use crate::source::outside_subset;
+use super::*;
 
 /// Steps from an owner to one of its parts, each a variant and a field.
 pub type Path = Vec<(usize, usize)>;
@@ -20,21 +15,19 @@ pub struct Owner {
     place: Place,
     mask: Address,
     /// What each bit of the mask, when set, says is moved. The first is the whole.
-    pub parts: indexmap::IndexSet<Path>,
+    pub parts: IndexSet<Path>,
     pub ever_moved: bool,
 }
 
 /// Where to write a drop, where to go on, what to drop, and whether a new value is about to fill it.
 pub type Deferred = (Label, Label, Place, bool);
 
-impl Body<'_> {
+impl Body {
     /// Tracks a place that starts out empty. It is dropped with `scope`, if there is one.
     pub fn track(&mut self, mut place: Place, scope: Option<usize>) -> Place {
-        if self.world.needs_drop(place.ty) && !self.in_constant {
+        if place.ty.needs_drop() && !self.in_constant {
             place.owner = Some((self.owners.len(), Path::new()));
-            if let Some(scope) = scope {
-                self.scopes[scope].push(self.owners.len());
-            }
+            scope.inspect(|&scope| self.scopes[scope].push(self.owners.len()));
             let mask = self.slot(INT);
             self.owners.push(Owner {
                 place: place.clone(),
@@ -42,6 +35,7 @@ impl Body<'_> {
                 parts: [Path::new()].into(),
                 ever_moved: false,
             });
+            self.within(PROLOGUE, |body| body.set_mask(body.owners.len() - 1, 1));
         }
         place
     }
@@ -68,30 +62,30 @@ impl Body<'_> {
     }
 
     pub fn hold_in(&mut self, value: Operand, scope: usize) -> Place {
-        let address = match self.in_constant {
+        let place = match self.in_constant {
             true => self.make_static(value),
             false => self.spill(value),
         };
-        let place = self.track(Place::new(value.ty, address), Some(scope));
+        let place = self.track(place, Some(scope));
         self.mark_filled(&place);
         place
     }
 
-    pub fn make_static(&mut self, value: Operand) -> Address {
-        let storage = self.output.zeroed(value.ty);
-        let symbol = self.output.unique("temporary", storage);
-        let address = Address::at(self.global(symbol));
+    pub fn make_static(&mut self, value: Operand) -> Place {
+        let storage = symbols::define(symbols::unique("temporary"), symbols::zeroed(value.ty));
+        let address = self.global(storage);
         self.store(address, value);
-        address
+        Place::new(value.ty, address)
+    }
+
+    pub fn droppable(&mut self, value: Operand) -> Option<Place> {
+        value.ty.needs_drop().then(|| self.spill(value))
     }
 
     /// Has an operand dropped if a later one leaves early.
     pub fn guard(&mut self, value: Operand) {
-        let place = self.world.needs_drop(value.ty).then(|| self.spill(value));
-        self.operands.push((
-            self.scopes.len() - 1,
-            place.map(|at| Place::new(value.ty, at)),
-        ));
+        let place = self.droppable(value);
+        self.operands.push((self.scopes.len() - 1, place));
     }
 
     /// Ends the latest `count` guards.
@@ -100,7 +94,7 @@ impl Body<'_> {
     }
 
     pub fn mark_moved(&mut self, place: &Place) {
-        let (true, Some((owner, path))) = (self.world.needs_drop(place.ty), &place.owner) else {
+        let (true, Some((owner, path))) = (place.ty.needs_drop(), &place.owner) else {
             return;
         };
         self.owners[*owner].ever_moved = true;
@@ -126,10 +120,10 @@ impl Body<'_> {
     }
 
     pub fn defer_drop(&mut self, place: Place, refill: bool) {
-        if self.world.needs_drop(place.ty) {
+        if place.ty.needs_drop() {
             let (label, resume) = (self.label(), self.label());
             self.deferred.push((label, resume, place, refill));
-            self.mark_reached(resume);
+            self.reached[resume] = self.reached[self.block];
             self.jump(label, resume);
         }
     }
@@ -149,21 +143,12 @@ impl Body<'_> {
 
     pub fn scoped<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> T {
         let variables = self.variables.len();
-        let result = self.with_temporaries(action);
-        self.variables.truncate(variables);
-        result
-    }
-
-    pub fn with_temporaries<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> T {
         self.scopes.push(Vec::new());
         let result = action(self);
         self.unwind(self.scopes.len() - 1);
         self.scopes.pop();
+        self.variables.truncate(variables);
         result
-    }
-
-    pub fn clear_owners(&mut self) {
-        (0..self.owners.len()).for_each(|owner| self.set_mask(owner, 1));
     }
 
     pub fn write_deferred_drops(&mut self) {
@@ -201,54 +186,36 @@ impl Body<'_> {
         self.jump(done, done);
     }
 
-    fn drop_parts(&mut self, place: &Place, drop: fn(&mut Self, &Place)) {
-        // A box's own `drop` only frees its memory.
-        if self.world.is_core(place.ty, "Box") {
+    /// Runs a value's own `drop`, and `drop` on each of its parts.
+    pub fn drop_parts(&mut self, place: &Place, drop: fn(&mut Self, &Place)) {
+        if let (Head::Dyn(_), Some(table)) = (place.ty.0, place.extra) {
+            let glue = self.load_pointer(Address::at(table));
+            let pointer = self.address(place.address);
+            return self.effect(Op::CallIndirect(glue, vec![pointer]));
+        } else if matches!(place.ty.0, Head::Slice | Head::Array) {
+            let slice = self.as_slice(place);
+            let elements = self.borrow(&slice, true);
+            self.call_core("drop_elements", &[place.ty.1[0]], vec![elements]);
+        } else if place.ty.is_core("Box") {
+            // A box's own `drop` only frees its memory.
             let content = self.dereference(place).expect("a box");
             drop(self, &content);
         }
-        if let Some(method) = self.world.trait_method("Drop", "drop", place.ty) {
+        if let Some(method) = place.ty.member(core("Drop"), "drop") {
             let this = self.borrow(place, true);
             self.invoke(method, vec![this]);
         }
         self.each_variant(place, |body, variant| {
-            for index in 0..body.world.layout(place.ty).variants[variant].len() {
-                drop(body, &body.field(place, variant, index));
+            for index in 0..place.ty.layout().variants[variant].len() {
+                drop(body, &place.field(variant, index));
             }
         });
     }
 
     pub fn drop_place(&mut self, place: &Place) {
-        if !self.world.needs_drop(place.ty) {
-            return;
+        if place.ty.needs_drop() {
+            let pointer = self.pointer_to(place, make(Head::Pointer(true), [place.ty]));
+            self.effect(Op::Call(symbols::drop_glue(place.ty), vec![pointer.value]));
         }
-        let pointer = self.address(place.address);
-        match (place.ty.0, place.extra) {
-            (Head::Dyn(_), Some(table)) => {
-                let glue = self.emit(Scalar::Ptr, Op::Load(Address::at(table)));
-                self.effect(Op::CallIndirect(glue, vec![pointer]));
-            }
-            (Head::Slice | Head::Array, _) => {
-                let slice = self.as_slice(place);
-                let elements = self.borrow(&slice, true);
-                self.call_core("drop_elements", &[place.ty.1[0]], vec![elements]);
-            }
-            _ => {
-                let glue = self.output.drop_glue(place.ty);
-                self.effect(Op::Call(glue, vec![pointer]));
-            }
-        }
-    }
-
-    pub fn drop_glue(output: &mut Output, ty: Ty) -> Definition {
-        let pos = output.world.core("Drop").pos;
-        let mut body = Body::new(output, Env::default(), pos, UNIT);
-        let pointer = body.start(&[reference(true, ty)])[0];
-        let place = body.pointee(pointer);
-        match ty.0 {
-            Head::Array => body.drop_place(&place),
-            _ => body.drop_parts(&place, Body::drop_place),
-        }
-        body.finish()
     }
 }

@@ -1,11 +1,8 @@
 //! F-strings, which append each piece in turn through functions of `std.core`.
 
-use super::builder::{Body, Operand};
-use super::places::Place;
-use crate::check::types::*;
-use crate::syntax::ast::{Expr, ExprKind, node};
+use super::*;
 
-impl Body<'_> {
+impl Body {
     pub fn format(&mut self, pieces: &[(Expr, &'static str)]) -> Operand {
         let text = self.call_core("empty_string", &[], Vec::new());
         let text = self.hold(text);
@@ -16,18 +13,9 @@ impl Body<'_> {
     pub fn append(&mut self, text: &Place, pieces: &[(Expr, &'static str)]) {
         for &(expr, spec) in pieces {
             let place = self.place(expr, HOLE);
-            self.pos = expr.pos;
-            let contract = if spec.ends_with('?') {
-                "Debug"
-            } else {
-                "Display"
-            };
-            if self
-                .world
-                .select(self.world.core(contract), place.ty)
-                .is_none()
-            {
-                self.lacks(place.ty, contract);
+            let contract = ["Display", "Debug"][usize::from(spec.ends_with('?'))];
+            if !place.ty.implements(contract) {
+                self.at(expr.pos, |body| body.lacks(place.ty, contract))
             }
             let mut args = vec![self.borrow(text, true), self.borrow(&place, false)];
             args.extend(self.spec(spec));
@@ -62,7 +50,7 @@ impl Body<'_> {
 
     fn count(&mut self, written: &'static str) -> Operand {
         match (written.strip_suffix('$'), written.parse()) {
-            (Some(name), _) => self.expect(node(self.pos, ExprKind::Name(name)), INT),
+            (Some(name), _) => self.expect(node(self.pos, E::Name(name)), INT),
             (None, Ok(count)) => self.number(INT, count),
             (None, _) if written.is_empty() => self.number(INT, !0),
             _ => self.fail("unknown format spec"),

@@ -1,13 +1,6 @@
 //! Arithmetic, comparisons, assignment and casts.
 
-use super::builder::{Body, Operand};
-use super::places::Place;
-use crate::check::constants::is_untyped;
-use crate::check::layout::scalar;
-use crate::check::types::*;
-use crate::ir::{Arithmetic, Comparison, Op, Scalar, Unary};
-
-use crate::syntax::ast::{Expr, ExprKind, Operator};
+use super::*;
 
 fn is_number(ty: Ty) -> bool {
     matches!(ty.peeled().0, Head::Number(_) | Head::Bool)
@@ -19,7 +12,7 @@ fn overloaded(op: Arithmetic) -> String {
     format!("{}{op:?}", if bitwise { "Bit" } else { "" })
 }
 
-impl Body<'_> {
+impl Body {
     /// Evaluates an operand, looking through references to a number.
     fn operand(&mut self, expr: Expr, want: Ty) -> Operand {
         let mut value = self.rvalue(expr, want);
@@ -32,90 +25,67 @@ impl Body<'_> {
 
     fn call_operator(&mut self, contract: &str, this: Operand, args: &[Expr]) -> Operand {
         let method = self.required_method(contract, &contract.to_lowercase(), this.ty);
-        self.call_function((method, Some(this)), args, HOLE)
+        self.call_function(method, Some(this), args, HOLE)
     }
 
-    pub fn negate(&mut self, operand: Expr, want: Ty) -> Operand {
-        let (pos, value) = (self.pos, self.operand(operand, want));
-        self.pos = pos;
-        let Head::Number(scalar) = value.ty.0 else {
-            return self.call_operator("Neg", value, &[]);
+    /// `-` or `!`, by the name of its trait.
+    pub fn prefix(&mut self, contract: &str, operand: Expr, want: Ty) -> Operand {
+        let (value, is_not) = (self.operand(operand, want), contract == "Not");
+        let Some(scalar) = value.ty.scalar().filter(|_| is_number(value.ty)) else {
+            return self.call_operator(contract, value, &[]);
         };
-        let (zero, bits) = (self.constant(scalar, 0), self.value(value));
-        match scalar.is_float() {
-            true => self.compute(value.ty, Op::Unary(Unary::Neg, bits)),
-            false => self.compute(value.ty, Op::Binary(Arithmetic::Sub, true, zero, bits)),
+        let ones = if value.ty == BOOL { 1 } else { scalar.wrap(!0) };
+        let other = self.number(value.ty, if is_not { ones } else { 0 });
+        match is_not {
+            true => self.apply((Arithmetic::Xor, false), other, value),
+            _ if scalar.is_float() => self.compute(value.ty, Op::Unary(Unary::Neg, value.value)),
+            _ => self.apply((Arithmetic::Sub, true), other, value),
         }
     }
 
-    pub fn not(&mut self, operand: Expr, want: Ty) -> Operand {
-        let value = self.operand(operand, want);
-        if !is_number(value.ty) {
-            return self.call_operator("Not", value, &[]);
-        }
-        let (bits, ones) = (self.value(value), if value.ty == BOOL { 1 } else { !0 });
-        Operand::value(value.ty, self.unchecked(Arithmetic::Xor, bits, ones))
-    }
-
-    pub fn arithmetic(&mut self, operator: Operator, left: Expr, right: Expr, want: Ty) -> Operand {
-        let (Operator::Checked(op) | Operator::Wrapping(op)) = operator else {
-            unreachable!("not arithmetic")
-        };
-        let early = (is_untyped(left) && !is_untyped(right) && !op.is_shift())
+    pub fn arithmetic(&mut self, how: Operator, left: Expr, right: Expr, want: Ty) -> Operand {
+        let early = (is_untyped(left) && !is_untyped(right) && !how.0.is_shift())
             .then(|| self.operand(right, want));
         let a = self.operand(left, early.map_or(want, |b| b.ty));
         if !is_number(a.ty) {
-            return self.call_operator(&overloaded(op), a, &[right]);
+            return self.call_operator(&overloaded(how.0), a, &[right]);
         }
-        let b =
-            early.unwrap_or_else(|| self.operand(right, if op.is_shift() { HOLE } else { a.ty }));
-        self.pos = left.pos;
-        self.apply(operator, a, b)
+        let hint = if how.0.is_shift() { HOLE } else { a.ty };
+        let b = early.unwrap_or_else(|| self.operand(right, hint));
+        self.apply(how, a, b)
     }
 
-    fn apply(&mut self, operator: Operator, a: Operand, b: Operand) -> Operand {
+    fn apply(&mut self, (op, traps): Operator, a: Operand, b: Operand) -> Operand {
         use Arithmetic::*;
-        let (Operator::Checked(op) | Operator::Wrapping(op)) = operator else {
-            unreachable!("not arithmetic")
-        };
         let is_count = op.is_shift() && is_number(b.ty);
         let b = if is_count { b } else { self.check(b, a.ty) };
-        let is_float = scalar(a.ty).is_some_and(Scalar::is_float);
-        let has_float = is_float || scalar(b.ty).is_some_and(Scalar::is_float);
+        let is_float = a.ty.scalar().is_some_and(Scalar::is_float);
+        let has_float = is_float || b.ty.scalar().is_some_and(Scalar::is_float);
         if has_float && (op.is_shift() || matches!(op, And | Or | Xor)) {
             self.fail("this operator needs integers");
         }
         if is_float && op == Rem {
             return self.call_core("float_remainder", &[a.ty], vec![a, b]);
         }
-        let checked =
-            operator == Operator::Checked(op) && !is_float && !matches!(op, And | Or | Xor);
-        let (x, y) = (self.value(a), self.value(b));
-        self.compute(a.ty, Op::Binary(op, checked, x, y))
+        let checked = traps && !is_float && !matches!(op, And | Or | Xor);
+        self.compute(a.ty, Op::Binary(op, checked, a.value, b.value))
     }
 
     pub fn comparison(&mut self, op: Comparison, left: Expr, right: Expr) -> Operand {
         let early = is_untyped(left).then(|| self.place(right, HOLE));
         let mut a = self.place(left, early.as_ref().map_or(HOLE, |b| b.ty));
-        if scalar(a.ty).is_some() {
+        if a.ty.scalar().is_some() {
             // The right side may assign to it.
             let copy = self.take(&a);
             a = self.hold(copy);
         }
-        let b = early.unwrap_or_else(|| match self.constructor(right, a.ty) {
-            Some(_) => {
-                let value = self.value_of(right, a.ty.peeled());
-                self.hold(value)
-            }
-            None => self.place(right, a.ty.peeled()),
-        });
-        self.pos = left.pos;
+        let b = early.unwrap_or_else(|| self.place(right, a.ty.peeled()));
         self.compare_places(op, a, b)
     }
 
     pub fn compare_places(&mut self, op: Comparison, a: Place, b: Place) -> Operand {
-        let (mut sides, world) = ([a, b], self.world);
-        let owns = |ty: Ty| world.is_core(ty, "String") || world.is_core(ty, "Vec");
+        let mut sides = [a, b];
+        let owns = |ty: Ty| ty.is_core("String") || ty.is_core("Vec");
         // References are looked through; a `String`, `Vec` or array meets its slice.
         for to_slice in [false, true] {
             let differ = sides[0].ty != sides[1].ty;
@@ -132,7 +102,7 @@ impl Body<'_> {
         if a.ty != b.ty && !matches!((a.ty.0, b.ty.0), (Head::Pointer(_), Head::Pointer(_))) {
             self.fail(format!("cannot compare `{}` with `{}`", a.ty, b.ty));
         }
-        if let Some(scalar) = scalar(a.ty) {
+        if let Some(scalar) = a.ty.scalar() {
             let [a, b] = [a, b].map(|side| self.emit(scalar, Op::Load(side.address)));
             return self.compute(BOOL, Op::Compare(op, a, b));
         }
@@ -143,36 +113,27 @@ impl Body<'_> {
         self.invoke(method, args)
     }
 
-    /// The type of a place, found by lowering it into a block that nothing reaches.
-    fn type_of_place(&mut self, place: Expr) -> Ty {
-        let block = self.block;
-        self.block = self.label();
-        let ty = self.with_temporaries(|body| body.place(place, HOLE).ty);
-        self.diverge(None);
-        self.block = block;
-        ty
-    }
-
     /// The right side is evaluated first, except for an overloaded operator.
     pub fn assignment(&mut self, how: Option<Operator>, target: Expr, source: Expr) -> Operand {
-        if matches!(target.kind, ExprKind::Tuple(_)) {
-            crate::source::outside_subset(target.pos, "destructuring assignment");
+        match target.kind {
+            E::Name(_) | E::Field(..) | E::Index(..) | E::Deref(_) | E::Group(_) => {}
+            E::Tuple(_) => outside_subset(target.pos, "destructuring assignment"),
+            _ => self.fail("cannot assign to this"),
         }
-        let ty = self.type_of_place(target);
+        // The target's type is found by lowering it into a block that nothing reaches.
+        let nowhere = self.label();
+        let ty = self.within(nowhere, |it| it.scoped(|it| it.place(target, HOLE).ty));
         let value = match how {
             None => self.expect(source, ty),
-            Some(Operator::Checked(op)) if !is_number(ty) => {
+            Some((op, _)) if !is_number(ty) => {
                 return self.overloaded_assignment(op, target, source);
             }
-            Some(Operator::Checked(op)) if op.is_shift() => self.operand(source, HOLE),
-            Some(_) => self.operand(source, ty),
+            Some((op, _)) => self.operand(source, if op.is_shift() { HOLE } else { ty }),
         };
         self.guard(value);
-        let place = self.try_place(target);
-        let place = place.unwrap_or_else(|| self.fail("cannot assign to this"));
+        let place = self.place(target, HOLE);
         self.release(1);
-        self.make_mutable(&place);
-        self.pos = target.pos;
+        self.reach(&place, true);
         let value = how.map_or(value, |operator| {
             let old = self.take(&place);
             self.apply(operator, old, value)
@@ -186,26 +147,24 @@ impl Body<'_> {
         while place.ty.is_reference() {
             place = self.dereference(&place).expect("a reference");
         }
-        if self.world.is_core(place.ty, "Formatter") {
-            let text = self.dereference(&self.field(&place, 0, 0));
+        if place.ty.is_core("Formatter") {
+            let text = self.dereference(&place.field(0, 0));
             place = text.expect("a formatter starts with its text");
         }
-        if let (ExprKind::Format(pieces), true) =
-            (&source.kind, self.world.is_core(place.ty, "String"))
-        {
+        if let (E::Format(pieces), true) = (&source.kind, place.ty.is_core("String")) {
             self.append(&place, pieces);
             return self.undefined(UNIT);
         }
         let (contract, this) = (overloaded(op), self.borrow(&place, true));
         let name = contract.to_lowercase() + "_assign";
         let method = self.required_method(&(contract + "Assign"), &name, place.ty);
-        self.call_function((method, Some(this)), &[source], HOLE)
+        self.call_function(method, Some(this), &[source], HOLE)
     }
 
     pub fn cast(&mut self, operand: Expr, to: Ty) -> Operand {
         let hint = match (to.0, &operand.kind) {
             (Head::Char, _) => BYTE,
-            (_, ExprKind::Integer(..)) => to,
+            (_, E::Integer(..)) => to,
             _ => HOLE,
         };
         let value = self.rvalue(operand, hint);
@@ -213,19 +172,19 @@ impl Body<'_> {
         if to.fits(value.ty) {
             return value;
         }
-        match (value.ty.0, scalar(value.ty)) {
-            (Head::Pointer(_) | Head::Reference(_), None) => {
+        let is_pointer = matches!(to.0, Head::Pointer(_));
+        match (value.ty.0, value.ty.scalar()) {
+            (Head::Pointer(_) | Head::Reference(_), None) if is_pointer => {
                 let place = self.pointee(value);
                 return self.pointer_to(&place, to);
             }
-            (Head::Named(_), _) => {
+            (Head::Named(_), _) if to.scalar().is_some() => {
                 let place = self.hold(value);
                 value = self.discriminant(&place);
             }
-            (_, None) => self.fail(format!("cannot cast `{}` to `{to}`", value.ty)),
-            _ => {}
+            (_, Some(_)) if to.scalar().is_some() => {}
+            _ => self.fail(format!("cannot cast `{}` to `{to}`", value.ty)),
         }
-        let value = self.value(value);
-        self.compute(to, Op::Unary(Unary::Convert, value))
+        self.compute(to, Op::Unary(Unary::Convert, value.value))
     }
 }

@@ -1,16 +1,11 @@
 //! Patterns. A first walk tests and copies into the bindings; a second, once the guard has passed,
 //! records the moves.
 
-use super::builder::{Body, Operand};
-use super::places::Place;
-use crate::check::layout::scalar;
-use crate::check::types::*;
-use crate::ir::{Comparison, Label, Op};
-use crate::source::{list, outside_subset};
-use crate::syntax::ast::{Expr, ExprKind as E, Let, Name, Pattern, PatternKind as P, node};
-use std::iter::zip;
+use super::*;
 
-#[derive(Clone, Copy)]
+type Guard = Option<Expr>;
+
+#[derive(Clone, Copy, Default)]
 struct Walk {
     otherwise: Label,
     /// The scope that drops the bindings, and the index of the first of them.
@@ -23,42 +18,39 @@ struct Walk {
 
 /// The patterns with no `|` in them that together make up `pattern`, in the order to try them.
 pub fn alternatives(pattern: Pattern) -> Vec<Pattern> {
-    let each = |parts: &[Pattern], rebuild: &dyn Fn(Vec<Pattern>) -> P| {
-        let mut rows = vec![Vec::new()];
-        for choices in parts.iter().map(|part| alternatives(part)) {
-            let extend = |row: &Vec<Pattern>| {
-                Vec::from_iter(choices.iter().map(|&choice| [row, &[choice][..]].concat()))
-            };
-            rows = rows.iter().flat_map(extend).collect();
-        }
-        Vec::from_iter(rows.into_iter().map(|row| node(pattern.pos, rebuild(row))))
-    };
+    let rebuilt = |kind| node(pattern.pos, kind);
     match pattern.kind {
         P::Or(all) => all.iter().flat_map(|one| alternatives(one)).collect(),
-        P::Deref(is_mut, to) => each(&[to], &|row| P::Deref(is_mut, row[0])),
-        P::Tuple(path, parts) => each(parts, &|row| P::Tuple(path, list(row))),
-        P::Struct(path, fields) => {
-            let (names, parts): (Vec<_>, Vec<_>) = fields.iter().copied().unzip();
-            each(&parts, &|row| {
-                P::Struct(path, list(zip(names.clone(), row)))
-            })
+        P::Deref(is_mut, inner) => {
+            let each = alternatives(inner).into_iter();
+            each.map(|inner| rebuilt(P::Deref(is_mut, inner))).collect()
+        }
+        P::Parts(path, parts) => {
+            let mut rows: Vec<List<_>> = vec![&[]];
+            for &(name, part) in parts {
+                let ends = alternatives(part);
+                let longer = |row, end| list([row, &[(name, end)][..]].concat());
+                let with_each = |row| ends.iter().map(move |end| longer(row, *end));
+                rows = rows.into_iter().flat_map(with_each).collect();
+            }
+            Vec::from_iter(rows.iter().map(|row| rebuilt(P::Parts(path, row))))
         }
         _ => vec![pattern],
     }
 }
 
-impl Body<'_> {
-    pub fn let_statement(&mut self, &Let(pattern, ty, value, diverging): &Let) {
-        let ty = ty.map_or(HOLE, |ty| self.world.resolve(ty, &self.env));
+impl Body {
+    /// Gives the variables that it declares.
+    pub fn let_statement(&mut self, declaration: Declaration) -> Vec<Variable> {
+        let (pattern, ty, value, diverging) = declaration;
+        let ty = ty.map_or(HOLE, |ty| self.env.resolve(ty));
         // The innermost scope is that of the statement's temporaries.
         let scope = self.scopes.len() - 2;
-        self.pos = pattern.pos;
         let Some(value) = value else {
             let P::Binding(name, ..) = pattern.kind else {
-                self.fail("this pattern needs a value")
+                fail(pattern.pos, "this pattern needs a value")
             };
-            self.declare(name, true, ty, scope);
-            return;
+            return vec![(name, true, self.declare(name, true, ty, scope))];
         };
         if ty.is_reference() {
             self.extended.push((value, scope));
@@ -71,35 +63,32 @@ impl Body<'_> {
             self.hold(value)
         };
         let (first, otherwise, done) = (self.variables.len(), self.label(), self.label());
-        self.bind_from(self.new_walk(scope, otherwise), pattern, &place, None);
+        self.bind_in(scope, pattern, &place, otherwise, None);
         self.jump(done, otherwise);
         let bound = self.variables.split_off(first);
         if let Some(block) = diverging {
             self.unwind(scope + 1);
             self.rvalue(block, NEVER);
         }
-        self.diverge(None);
-        self.jump(done, done);
-        self.variables.extend(bound);
+        self.end(Op::Unreachable, done);
+        bound
     }
 
     fn extend_temporaries(&mut self, expr: Expr, scope: usize) {
         let parts = match expr.kind {
             E::Borrow(_, operand) => {
-                let mut base = operand;
-                while let E::Field(of, _) | E::Index(of, _) | E::Deref(of) | E::Group(of) =
-                    base.kind
-                {
-                    base = of;
-                }
-                self.extended.push((base, scope));
+                let bases = std::iter::successors(Some(operand), |place| match place.kind {
+                    E::Field(of, _) | E::Index(of, _) | E::Deref(of) | E::Group(of) => Some(of),
+                    _ => None,
+                });
+                self.extended.extend(bases.map(|base| (base, scope)));
                 vec![operand]
             }
             E::Group(inner) | E::Cast(inner, _) | E::Block(_, Some(inner)) => vec![inner],
             E::If(_, then, Some(otherwise)) => vec![then, otherwise],
             E::Match(_, arms) => arms.iter().map(|arm| arm.2).collect(),
             E::Tuple(parts) | E::Array(parts) => parts.to_vec(),
-            E::Struct(_, fields, _) => fields.iter().map(|field| field.1).collect(),
+            E::Struct(_, fields) => fields.iter().map(|field| field.1).collect(),
             _ => Vec::new(),
         };
         for part in parts {
@@ -124,34 +113,13 @@ impl Body<'_> {
         self.jump(next, next);
     }
 
-    fn new_walk(&self, scope: usize, otherwise: Label) -> Walk {
-        Walk {
-            otherwise,
-            scope,
-            first: self.variables.len(),
-            commit: false,
-            mode: None,
-        }
+    pub fn bind(&mut self, pattern: Pattern, place: &Place, no: Label, guard: Guard) {
+        self.bind_in(self.scopes.len() - 1, pattern, place, no, guard);
     }
 
-    pub fn test(&mut self, pattern: Pattern, place: &Place, otherwise: Label) {
-        self.walk(
-            pattern,
-            place.clone(),
-            self.new_walk(self.scopes.len() - 1, otherwise),
-        );
-    }
-
-    pub fn bind(&mut self, pattern: Pattern, place: &Place, no: Label, guard: Option<Expr>) {
-        self.bind_from(
-            self.new_walk(self.scopes.len() - 1, no),
-            pattern,
-            place,
-            guard,
-        );
-    }
-
-    fn bind_from(&mut self, mut walk: Walk, pattern: Pattern, at: &Place, guard: Option<Expr>) {
+    fn bind_in(&mut self, scope: usize, pattern: Pattern, at: &Place, no: Label, guard: Guard) {
+        let mut walk = Walk::default();
+        (walk.otherwise, walk.scope, walk.first) = (no, scope, self.variables.len());
         self.walk(pattern, at.clone(), walk);
         let bound = &self.variables[walk.first..];
         walk.commit = bound.iter().any(|variable| variable.2.owner.is_some());
@@ -162,18 +130,23 @@ impl Body<'_> {
     }
 
     fn walk(&mut self, pattern: Pattern, mut place: Place, mut walk: Walk) {
-        self.pos = pattern.pos;
+        let outer = std::mem::replace(&mut self.pos, pattern.pos);
+        let looks_inside = matches!(pattern.kind, P::Value(_) | P::Range(_) | P::Parts(..));
+        while looks_inside && let Head::Reference(mutable) = place.ty.0 {
+            walk.mode = Some(mutable && walk.mode != Some(false));
+            place = self.dereference(&place).expect("a reference");
+        }
         match pattern.kind {
-            P::Wildcard | P::Rest => return,
+            P::Wildcard | P::Rest => {}
             P::Slice => outside_subset(pattern.pos, "slice patterns"),
             P::Binding(name, mutable, by_reference) => {
                 walk.mode = by_reference.or(walk.mode);
-                return self.bind_name(name, mutable, &place, walk);
+                self.bind_name(name, mutable, &place, walk);
             }
             P::Deref(_, inner) => {
                 let place = self.dereference(&place);
                 let place = place.unwrap_or_else(|| self.fail("expected a reference"));
-                return self.walk(inner, place, Walk { mode: None, ..walk });
+                self.walk(inner, place, Walk { mode: None, ..walk });
             }
             P::Or(alternatives) => {
                 let matched = self.label();
@@ -182,75 +155,57 @@ impl Body<'_> {
                     self.walk(alternative, place.clone(), Walk { otherwise, ..walk });
                     self.jump(matched, otherwise);
                 }
-                return self.jump(walk.otherwise, matched);
+                self.jump(walk.otherwise, matched);
             }
-            _ => {}
-        }
-        while let Head::Reference(mutable) = place.ty.0 {
-            walk.mode = Some(mutable && walk.mode != Some(false));
-            place = self.dereference(&place).expect("a reference");
-        }
-        match pattern.kind {
             P::Value(value) if self.constructor(value, place.ty).is_some() => {
-                self.enter_variant(Some(value), &place, walk);
+                self.walk_parts(Some(value), &[], &place, walk)
             }
             P::Value(value) => self.require_order(&place, Comparison::Eq, value, walk),
-            P::Range(start, end, inclusive) => {
-                start.inspect(|start| self.require_order(&place, Comparison::Ge, start, walk));
-                let below = if inclusive {
-                    Comparison::Le
-                } else {
-                    Comparison::Lt
-                };
-                end.inspect(|end| self.require_order(&place, below, end, walk));
-            }
-            P::Tuple(path, fields) => {
-                let variant = self.enter_variant(path, &place, walk);
-                let count = self.world.layout(place.ty).variants[variant].len();
-                let is_rest = |field: &Pattern| matches!(field.kind, P::Rest);
-                let mut runs = fields.splitn(2, is_rest);
-                let (head, tail) = (runs.next().unwrap_or_default(), runs.next());
-                if tail.map_or(head.len() != count, |tail| head.len() + tail.len() > count) {
-                    self.fail(format!("expected {count} fields in this pattern"));
-                }
-                let tail = tail.unwrap_or_default();
-                for (index, field) in zip(0.., head).chain(zip(count - tail.len().., tail)) {
-                    self.walk(field, self.field(&place, variant, index), walk);
+            P::Range(ends) => {
+                for &(op, end) in ends {
+                    self.require_order(&place, op, end, walk);
                 }
             }
-            P::Struct(path, fields) => {
-                let variant = self.enter_variant(Some(path), &place, walk);
-                let declared = &self.world.layout(place.ty).variants[variant];
-                for (name, field) in fields {
-                    let index = declared.iter().position(|field| field.name == *name);
-                    let index = index.unwrap_or_else(|| self.fail(format!("no field `{name}`")));
-                    self.walk(field, self.field(&place, variant, index), walk);
-                }
-            }
-            _ => unreachable!("handled above"),
+            P::Parts(path, parts) => self.walk_parts(path, parts, &place, walk),
         }
+        self.pos = outer;
     }
 
-    fn enter_variant(&mut self, path: Option<Expr>, place: &Place, walk: Walk) -> usize {
-        let named = path.map_or(Some((UNIT, 0)), |path| self.constructor(path, place.ty));
-        let Some((_, variant)) = named.filter(|(ty, _)| ty.0 == place.ty.0) else {
-            self.fail(format!("this pattern cannot match `{}`", place.ty))
+    fn walk_parts(&mut self, path: Option<Expr>, parts: List<Part>, at: &Place, walk: Walk) {
+        let variant = match path.map(|path| self.constructor(path, at.ty)) {
+            Some(Some((ty, _, variant))) if ty.0 == at.ty.0 => variant,
+            None if at.ty.0 == Head::Tuple => 0,
+            _ => self.fail(format!("this pattern cannot match `{}`", at.ty)),
         };
-        self.require_variant(place, variant, walk.otherwise);
-        variant
+        self.require_variant(at, variant, walk.otherwise);
+        let (fields, mut next) = (&at.ty.layout().variants[variant], 0);
+        for &(name, part) in parts {
+            if let P::Rest = part.kind {
+                next += (fields.len() + 1).saturating_sub(parts.len());
+                continue;
+            }
+            let index = match name {
+                "" => (next < fields.len()).then_some(next),
+                _ => fields.iter().position(|field| field.name == name),
+            };
+            let index = index.unwrap_or_else(|| fail(part.pos, "there is no such field"));
+            self.walk(part, at.field(variant, index), walk);
+            next += 1;
+        }
+        if next != fields.len() {
+            self.fail(format!("expected {} fields in this pattern", fields.len()));
+        }
     }
 
     fn require_order(&mut self, place: &Place, op: Comparison, value: Expr, walk: Walk) {
-        let test = if scalar(place.ty).is_some() {
+        let test = if place.ty.scalar().is_some() {
             let (left, right) = (self.take(place), self.expect(value, place.ty));
-            let (left, right) = (self.value(left), self.value(right));
-            self.compute(BOOL, Op::Compare(op, left, right))
+            self.compute(BOOL, Op::Compare(op, left.value, right.value))
         } else {
             let right = self.place(value, place.ty);
             self.compare_places(op, place.clone(), right)
         };
-        let test = self.value(test);
-        self.require(test, walk.otherwise);
+        self.require(test.value, walk.otherwise);
     }
 
     fn bind_name(&mut self, name: Name, mutable: bool, place: &Place, walk: Walk) {
@@ -265,7 +220,7 @@ impl Body<'_> {
         }
         let value = match walk.mode {
             Some(mutable) => self.borrow(place, mutable),
-            None => self.load(place.address, place.ty),
+            None => self.view(place.address, place.ty),
         };
         let variable = known.unwrap_or_else(|| self.declare(name, mutable, value.ty, walk.scope));
         let value = self.check(value, variable.ty);

@@ -3,6 +3,7 @@
 use super::ast::{List, NUMBERS, Name, Operator};
 use crate::ir::Arithmetic;
 use crate::source::{Pos, fail, list, text};
+use std::{collections::HashSet, sync::LazyLock};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Token {
@@ -19,12 +20,14 @@ pub enum Token {
     Compound(Operator),
 }
 
-const KEYWORDS: &str = "as assert break comptime const continue dyn else ensures enum extern fn for \
-    from if impl in is let loop match move mut pub ref requires return static struct test trait type \
-    unsafe use uses where while";
-const PUNCTUATION: &str = "..= .. -> => == != <= >= && || << >> +% -% *% \
-    + - * / % & | ^ ! < > = . , ; : ? @ ( ) [ ] { }";
+const KEYWORDS_AND_PUNCTUATION: &str = "as assert break comptime const continue dyn else ensures \
+    enum extern fn for from if impl in is let loop match move mut pub ref requires return static \
+    struct test trait type unsafe use uses where while \
+    ..= .. -> => == != <= >= && || << >> +% -% *% + - * / % & | ^ ! < > = . , ; : ? @ ( ) [ ] { }";
+static FIXED: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| KEYWORDS_AND_PUNCTUATION.split(' ').collect());
 
+#[derive(Default)]
 struct Lexer {
     file: usize,
     source: &'static str,
@@ -33,12 +36,8 @@ struct Lexer {
 }
 
 pub fn lex(file: usize, source: &'static str) -> Vec<(Pos, Token, Pos)> {
-    let mut lexer = Lexer {
-        file,
-        source,
-        rest: source,
-        tokens: Vec::new(),
-    };
+    let mut lexer = Lexer::default();
+    (lexer.file, lexer.source, lexer.rest) = (file, source, source);
     if lexer.eat("#!") {
         lexer.take_while(|c| c != '\n');
     }
@@ -54,11 +53,10 @@ fn is_word(c: char) -> bool {
 
 fn compound(symbol: &str) -> Option<Operator> {
     use Arithmetic::*;
-    let symbols = ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"];
-    let index = |symbol: &str| symbols.iter().position(|known| *known == symbol);
-    let op = |symbol| Some([Add, Sub, Mul, Div, Rem, And, Or, Xor, Shl, Shr][index(symbol)?]);
+    let all = [Add, Sub, Mul, Div, Rem, And, Or, Xor, Shl, Shr];
+    let op = |symbol| all.into_iter().find(|op| op.symbol() == symbol);
     let wrapping = symbol.strip_suffix('%').and_then(op);
-    (wrapping.map(Operator::Wrapping)).or(op(symbol).map(Operator::Checked))
+    Some((wrapping.or(op(symbol))?, wrapping.is_none()))
 }
 
 impl Lexer {
@@ -144,22 +142,23 @@ impl Lexer {
             // The value of `let ... else` may not end in a brace, which keeps the grammar LALR(1).
             "else" if !self.follows("}") => Token::Fixed("let else"),
             "mut" if self.follows("&") => Token::Fixed("& mut"),
-            word if KEYWORDS.split(' ').any(|keyword| keyword == word) => Token::Fixed(word),
+            word if FIXED.contains(word) => Token::Fixed(word),
             word => Token::Name(word),
         }
     }
 
     fn punctuation(&mut self) -> Token {
-        let Some(symbol) = PUNCTUATION.split(' ').find(|symbol| self.eat(symbol)) else {
-            fail(self.pos(), "unexpected character")
-        };
+        let mut prefixes = (1..=3).rev().filter_map(|length| self.rest.get(..length));
+        let symbol = prefixes.find(|prefix| FIXED.contains(prefix));
+        let symbol = symbol.unwrap_or_else(|| fail(self.pos(), "unexpected character"));
+        self.eat(symbol);
         // In a block, any other `@` starts an intrinsic.
-        let marks_item = ["derive", "repr", "inline", "cold"]
-            .iter()
-            .any(|name| self.rest.starts_with(name));
+        let marks = ["derive", "repr", "inline", "cold"];
         match compound(symbol) {
-            None if symbol == "@" && marks_item => Token::Fixed("@ item"),
             Some(operator) if self.eat("=") => Token::Compound(operator),
+            _ if symbol == "@" && marks.iter().any(|mark| self.rest.starts_with(mark)) => {
+                Token::Fixed("@ item")
+            }
             _ => Token::Fixed(symbol),
         }
     }
@@ -201,10 +200,9 @@ impl Lexer {
             return self.character("char");
         }
         let name = self.take_while(is_word);
-        if self.eat(":") {
-            Token::LabelDefinition(name)
-        } else {
-            Token::Label(name)
+        match self.eat(":") {
+            true => Token::LabelDefinition(name),
+            false => Token::Label(name),
         }
     }
 
