@@ -48,6 +48,16 @@ fn what_wasi_lacks_is_an_error_at_the_call() {
 }
 
 #[test]
+fn nothing_but_a_module_is_written_for_it() {
+    let program = Program::new("other.osr", "fn main() {}");
+    for kind in ["obj", "lib", "asm", "c", "llvm", "rust -o project"] {
+        program
+            .osier(&format!("emit {kind} --target wasm32-wasi"))
+            .expect_status(2);
+    }
+}
+
+#[test]
 fn a_test_of_the_target_leaves_out_the_other_branch() {
     let text = "use std.thread;
 fn main() { println(if @target() == \"wasm32-wasi\" { \"alone\" } else { thread.spawn(|| \"helped\").join() }); }";
