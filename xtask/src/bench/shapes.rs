@@ -1,7 +1,7 @@
 //! Inputs that can be made at any size, each of which grows in one way.
 //!
 //! In a shape's text, what stands between `<<` and `>>` is repeated. `#` is the number of the round,
-//! `#+` the next one, `#/` half of it, and `##` how many rounds there are. A line `=== PATH` starts
+//! `#+` the next one, `#^` half of it, and `##` how many rounds there are. A line `=== PATH` starts
 //! another file; the first is `src/main.osr`.
 
 use anyhow::{Context, Result};
@@ -31,7 +31,7 @@ impl Shape {
             for round in 0..count {
                 text += &piece
                     .replace("#+", &(round + 1).to_string())
-                    .replace("#/", &(round / 2).to_string())
+                    .replace("#^", &(round / 2).to_string())
                     .replace('#', &round.to_string());
             }
         }
@@ -59,7 +59,7 @@ impl Shape {
 
 pub const FUNCTIONS: Shape = Shape {
     name: "functions",
-    text: "<</// Calls `f#+`.\npub fn f#(n: int) -> int { if n > # { f#+(n - 1) ^ f#/(n / 2) } else { seen(n) } }\n>>
+    text: "<</// Calls `f#+`.\npub fn f#(n: int) -> int { if n > # { f#+(n - 1) ^ f#^(n / 2) } else { seen(n) } }\n>>
 fn f##(n: int) -> int { n }
 fn main() { f0(one()); }",
 };
