@@ -69,6 +69,20 @@ fn wait(child: u32) -> io::Result<(ExitStatus, u64)> {
     Ok((ExitStatus::from_raw(status), usage.ru_maxrss as u64 * 1024))
 }
 
+/// The processor time, in the system and out of it, of all the children that have been waited for.
+pub fn time_of_children() -> Duration {
+    // SAFETY: `rusage` is plain integers, and the pointer outlives the call.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage
+    };
+    [usage.ru_utime, usage.ru_stime]
+        .map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000))
+        .iter()
+        .sum()
+}
+
 fn read_back(mut file: File) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.rewind()?;

@@ -2,6 +2,7 @@
 
 use crate::hash;
 use anyhow::{Context, Result, ensure};
+use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -33,6 +34,22 @@ pub fn list(root: &Path, folders: &[&str]) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
+}
+
+/// Those of [`list`] that have this extension.
+pub fn of_kind(root: &Path, folders: &[&str], extension: &str) -> Result<Vec<PathBuf>> {
+    let mut files = list(root, folders)?;
+    files.retain(|file| file.extension() == Some(extension.as_ref()));
+    Ok(files)
+}
+
+/// Copies files, in this order, to the same places under another root.
+pub fn copy(root: &Path, files: &[PathBuf], to: &Path) -> Result<()> {
+    for file in files {
+        fs::create_dir_all(to.join(file).parent().expect("a source is in a folder"))?;
+        fs::copy(root.join(file), to.join(file))?;
+    }
+    Ok(())
 }
 
 /// Editors leave hidden swap files and dangling lock links, and `osier build` leaves a package's `target/`.

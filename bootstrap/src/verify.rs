@@ -2,12 +2,12 @@
 
 use crate::progress::Progress;
 use crate::store::Store;
-use crate::{Chain, Route, Stages, difference, hash, host, sources};
+use crate::{Chain, Route, difference, hash, host, sources};
 use anyhow::{Context, Result, bail};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs, thread};
+use std::{env, thread};
 use tempfile::TempDir;
 
 /// The quickest comes first, since the first that is present is taken twice.
@@ -99,13 +99,7 @@ fn build_all(chains: &[(String, Chain)], folder: &Path, progress: Progress) -> V
     let build = |(name, chain): &(String, Chain)| {
         let stages =
             Store::open(&folder.join(name), Progress::Silent).and_then(|store| chain.build(&store));
-        let compiler = stages.map(
-            |Stages {
-                 stage3,
-                 fixed_point,
-                 ..
-             }| (stage3, fixed_point),
-        );
+        let compiler = stages.map(|stages| (stages.stage3, stages.fixed_point));
         let outcome = Outcome {
             name: name.clone(),
             compiler,
@@ -183,11 +177,7 @@ fn copy_elsewhere(root: &Path) -> Result<TempDir> {
         .or_else(|_| builder.tempdir_in(env::temp_dir()))?;
     let mut files = sources::list(root, sources::COMPILER)?;
     files.sort_by_cached_key(|file| hash::parts([file.as_os_str().as_encoded_bytes()]));
-    for file in files {
-        let copy = folder.path().join(&file);
-        fs::create_dir_all(copy.parent().expect("a source is in a folder"))?;
-        fs::copy(root.join(file), copy)?;
-    }
+    sources::copy(root, &files, folder.path())?;
     Ok(folder)
 }
 

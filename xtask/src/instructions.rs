@@ -39,10 +39,7 @@ pub struct Options {
 pub fn run(root: &Path, options: Options) -> Result<()> {
     let valgrind = host::find_program("valgrind")
         .context("instructions are counted by `valgrind`, which is not on the PATH")?;
-    let osier = match options.osier {
-        Some(osier) => std::path::absolute(osier)?,
-        None => osier_bootstrap::ensure(root)?.stage3,
-    };
+    let osier = crate::compiler(options.osier, root)?;
     let scratch = TempDir::new()?;
     let workloads = [
         Workload::hello(scratch.path())?,

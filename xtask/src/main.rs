@@ -8,7 +8,7 @@ mod workloads;
 
 use anyhow::Result;
 use clap::Parser;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// Bootstraps, verifies, measures and packages Osier.
@@ -29,6 +29,14 @@ enum Task {
     Bench(bench::Options),
     /// Package the current commit into target/dist
     Dist(tasks::Dist),
+}
+
+/// The compiler that an option names, or else stage3.
+fn compiler(named: Option<PathBuf>, root: &Path) -> Result<PathBuf> {
+    Ok(match named {
+        Some(osier) => std::path::absolute(osier)?,
+        None => osier_bootstrap::ensure(root)?.stage3,
+    })
 }
 
 fn run(task: Task, root: &Path) -> Result<()> {

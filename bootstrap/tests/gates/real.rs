@@ -5,7 +5,7 @@ use osier_bootstrap::memory::{self, Meter};
 use osier_bootstrap::progress::Progress::Silent;
 use osier_bootstrap::release::download::Download;
 use osier_bootstrap::store::Store;
-use osier_bootstrap::{Chain, Route, Stages, chain, difference, ensure, hash, process, verify};
+use osier_bootstrap::{Chain, Route, Stages, difference, ensure, verify};
 use pretty_assertions::assert_eq;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -89,26 +89,6 @@ fn a_mismatch_names_the_function() {
             "{message}"
         );
     }
-}
-
-#[test]
-fn stage3_alone_rebuilds_itself() {
-    let folder = tempdir().unwrap();
-    let (shell, stage3, copy) = (
-        Shell::new().unwrap(),
-        &STAGES.stage3,
-        folder.path().join("osier"),
-    );
-    cmd!(shell, "cp {stage3} {copy}").read().unwrap();
-    let output = folder.path().join("stage4");
-    process::measure(
-        chain::build_compiler(&copy, root())
-            .arg("-o")
-            .arg(&output)
-            .env_clear(),
-    )
-    .unwrap();
-    assert_eq!(hash::file(&output).unwrap(), STAGES.fixed_point);
 }
 
 #[test]

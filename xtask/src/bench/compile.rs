@@ -100,13 +100,9 @@ impl Race {
 
     /// A contender is named by its command line.
     fn enter(&mut self, bench: &Bench, name: &'static str, source: &Path) -> Result<()> {
-        let words: Vec<&str> = name.split(' ').collect();
-        let mut command = Command::new(match words[0] {
-            "osier" => bench.osier.clone(),
-            tool => bench.tool(tool)?,
-        });
+        let mut command = bench.command(name)?;
         let output = bench.path(&format!("{} by {name}", self.workload.name));
-        command.args(&words[1..]).arg(source);
+        command.arg(source);
         if name != CHECK {
             command.arg("-o").arg(&output);
         }
@@ -163,8 +159,7 @@ impl Race {
 
     /// The least time that each phase takes on one thread, in milliseconds.
     fn phases(&self, bench: &Bench) -> Result<Vec<(String, f64)>> {
-        let mut command = Command::new(&bench.osier);
-        command.args(["build", "--jobs", "1", "--timings"]);
+        let mut command = bench.command("osier build --jobs 1 --timings")?;
         command.arg(&self.workload.osier);
         command.arg("-o").arg(&self.get(BUILD).output);
         let mut least: Vec<(String, f64)> = Vec::new();

@@ -51,15 +51,8 @@ pub fn run(bench: &Bench, root: &Path, chosen: &[String]) -> Result<()> {
     ]);
     measure(cargo.arg(&target).current_dir(root))?;
     let theirs = target.join("release/library-peer");
-    let mut osier = Command::new(&bench.osier);
-    osier.args([
-        "build",
-        "xtask/programs/library/main.osr",
-        "--release",
-        "--std",
-        "stdlib",
-        "-o",
-    ]);
+    let mut osier =
+        bench.command("osier build xtask/programs/library/main.osr --release --std stdlib -o")?;
     measure(osier.arg(&ours).current_dir(root))?;
 
     println!("\nThe library's time over Rust's");

@@ -59,10 +59,7 @@ struct Bench {
 }
 
 pub fn run(root: &Path, options: Options) -> Result<()> {
-    let osier = match options.osier {
-        Some(osier) => osier,
-        None => osier_bootstrap::ensure(root)?.stage3,
-    };
+    let osier = crate::compiler(options.osier, root)?;
     let bench = Bench {
         osier,
         scratch: TempDir::new()?,
@@ -102,6 +99,17 @@ impl Bench {
         find_program(name).with_context(|| {
             format!("the benchmark compares with `{name}`, which is not on the PATH")
         })
+    }
+
+    /// A command line, in which `osier` is the one being timed.
+    fn command(&self, line: &str) -> Result<Command> {
+        let mut words = line.split(' ');
+        let mut command = Command::new(match words.next().unwrap_or_default() {
+            "osier" => self.osier.clone(),
+            tool => self.tool(tool)?,
+        });
+        command.args(words);
+        Ok(command)
     }
 
     /// The run with the median time.

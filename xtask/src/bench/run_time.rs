@@ -2,8 +2,8 @@
 
 use super::Bench;
 use anyhow::{Result, ensure};
-use osier_bootstrap::process::measure;
-use std::path::{Path, PathBuf};
+use osier_bootstrap::{process::measure, sources};
+use std::path::Path;
 use std::process::Command;
 
 const GROUPS: [(&str, &str); 2] = [
@@ -53,10 +53,10 @@ pub fn run(bench: &Bench, programs: &Path, with_interpreter: bool) -> Result<()>
     for (folder, description) in GROUPS {
         println!("\nRun time over gcc -O2's, on the programs {description}");
         print_row("", ways.iter().map(|way| way.name.into()));
-        let sources = sources_in(&programs.join(folder))?;
+        let sources = sources::of_kind(programs, &[folder], "osr")?;
         let mut products = vec![1.0; ways.len()];
         for source in &sources {
-            let seconds = time_each_way(bench, source, ways)?;
+            let seconds = time_each_way(bench, &programs.join(source), ways)?;
             let ratios: Vec<f64> = seconds.iter().map(|own| own / seconds[0]).collect();
             for (product, ratio) in products.iter_mut().zip(&ratios) {
                 *product *= ratio;
@@ -69,16 +69,6 @@ pub fn run(bench: &Bench, programs: &Path, with_interpreter: bool) -> Result<()>
         print_ratios("geometric mean", String::new(), &means);
     }
     Ok(())
-}
-
-fn sources_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut sources = Vec::new();
-    for entry in folder.read_dir()? {
-        sources.push(entry?.path());
-    }
-    sources.retain(|source| source.extension() == Some("osr".as_ref()));
-    sources.sort();
-    Ok(sources)
 }
 
 fn print_ratios(name: &str, base: String, ratios: &[f64]) {
@@ -98,22 +88,15 @@ impl Way {
 
     /// Builds the program, if this way does, and gives the command that runs it.
     fn prepare(&self, bench: &Bench, source: &Path) -> Result<Command> {
-        let (tool, options) = self.words.split_once(' ').unwrap_or_default();
-        let mut command = Command::new(if tool == "osier" {
-            bench.osier.clone()
-        } else {
-            bench.tool(tool)?
-        });
-        command
-            .args(options.split(' '))
-            .arg(source.with_extension(self.extension));
+        let mut command = bench.command(self.words)?;
+        command.arg(source.with_extension(self.extension));
         if self.interprets() {
             return Ok(command);
         }
         let program = bench.path(self.name);
         measure(
             command
-                .args((tool == "gcc").then_some("-lm"))
+                .args((self.extension == "c").then_some("-lm"))
                 .arg("-o")
                 .arg(&program),
         )?;

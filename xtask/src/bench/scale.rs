@@ -3,7 +3,7 @@
 use super::Bench;
 use super::shapes::*;
 use anyhow::{Context, Result, ensure};
-use osier_bootstrap::process::measure;
+use osier_bootstrap::process::{measure, time_of_children};
 use osier_client::Editor;
 use serde_json::json;
 use std::fs::{self, File};
@@ -224,20 +224,6 @@ fn editing_time(bench: &Bench, folder: &Path) -> Result<Duration> {
             .ok();
     }
     time_of_process(editor.worker().parse()?)
-}
-
-/// In the system and out of it, of all the children that have been waited for.
-fn time_of_children() -> Duration {
-    // SAFETY: `rusage` is plain integers, and the pointer outlives the call.
-    let usage = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
-        usage
-    };
-    [usage.ru_utime, usage.ru_stime]
-        .map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000))
-        .iter()
-        .sum()
 }
 
 fn time_of_process(id: libc::pid_t) -> Result<Duration> {

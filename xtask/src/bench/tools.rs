@@ -4,7 +4,7 @@
 use super::Bench;
 use anyhow::{Context, Result, ensure};
 use osier_bootstrap::host::find_program;
-use osier_bootstrap::process::measure;
+use osier_bootstrap::{process::measure, sources};
 use osier_client::Editor;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -38,17 +38,8 @@ pub fn run(bench: &Bench, root: &Path, options: &Options) -> Result<()> {
 }
 
 fn files_beneath(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        if path.is_dir() {
-            files.extend(files_beneath(&path, extension)?);
-        } else if path.extension().is_some_and(|own| own == extension) {
-            files.push(path);
-        }
-    }
-    files.sort();
-    Ok(files)
+    let files = sources::of_kind(folder, &[""], extension)?;
+    Ok(files.iter().map(|file| folder.join(file)).collect())
 }
 
 /// A statement of a method that starts with `self.` and a name.

@@ -19,6 +19,11 @@ const QUESTIONS: [&str; 7] = [
 ];
 const PLACES_ASKED: usize = 3;
 
+/// The server outlives the process that answers, so its status does not show that one's faults.
+fn reports_restart(said: &[u8]) -> bool {
+    String::from_utf8_lossy(said).contains("a fault in the compiler stopped the server")
+}
+
 /// The folder's URI, and the message that starts a session in it.
 fn opening(bench: &Bench) -> (String, String) {
     let folder = format!("file://{}", bench.file("edited").display());
@@ -75,9 +80,10 @@ pub fn edit(bench: &Bench, input: &[u8]) -> Result<Verdict> {
         .expect("a pipe")
         .write_all(session.as_bytes())
         .ok();
-    let (mut has_errors, mut is_answered) = (false, false);
+    let (mut has_errors, mut is_answered, mut has_restarted) = (false, false, false);
     for reply in BufReader::new(replies.expect("a pipe")).split(b',') {
         let reply = reply?;
+        has_restarted |= reports_restart(&reply);
         has_errors |= reply == br#""severity":1"#;
         if reply.ends_with(br#""id":"codeAction""#) {
             is_answered = true;
@@ -85,7 +91,7 @@ pub fn edit(bench: &Bench, input: &[u8]) -> Result<Verdict> {
         }
     }
     let status = server.wait()?;
-    Ok(match status.code() {
+    Ok(match status.code().filter(|_| !has_restarted) {
         Some(1) if is_answered && !has_errors => Verdict::Accepted,
         Some(1) if is_answered => Verdict::Refused,
         _ => Verdict::fault(status, &fs::read(bench.file("errors"))?),
@@ -112,11 +118,24 @@ pub fn send(bench: &Bench, input: &[u8]) -> Result<Verdict> {
     fs::write(bench.fresh("session"), session)?;
     let mut command = bench.capped(&bench.osier, "lsp");
     let output = command.stdin(File::open(bench.file("session"))?).output()?;
-    Ok(match output.status.code() {
-        Some(0 | 1) if String::from_utf8_lossy(&output.stdout).contains(r#""code":-32700"#) => {
-            Verdict::Refused
-        }
-        Some(0 | 1) => Verdict::Accepted,
-        _ => Verdict::fault(output.status, &output.stderr),
-    })
+    Ok(
+        match output
+            .status
+            .code()
+            .filter(|_| !reports_restart(&output.stdout))
+        {
+            Some(0 | 1) if String::from_utf8_lossy(&output.stdout).contains(r#""code":-32700"#) => {
+                Verdict::Refused
+            }
+            Some(0 | 1) => Verdict::Accepted,
+            _ => Verdict::fault(output.status, &output.stderr),
+        },
+    )
+}
+
+#[test]
+fn a_restart_is_noticed_by_the_words_that_the_server_uses() {
+    assert!(reports_restart(include_bytes!(
+        "../../../selfhost/tools/lsp/supervisor.osr"
+    )));
 }

@@ -9,12 +9,12 @@ mod ways;
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use mutate::Sample;
-use samples::Corpus::{self, Http, Programs, Written};
+use osier_bootstrap::process::time_of_children;
+use samples::Corpus::{self, Compiler, Http, Programs, Written};
 use std::collections::BTreeSet;
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 use ways::Way::{self, Driver, Osier};
 use ways::{Bench, Verdict};
 
@@ -66,11 +66,14 @@ const LINKING: &[Way] = &[Osier("build alone.osr --link ./input -o output")];
 
 const TESTS: Corpus = Programs(&["tests", "docs", "examples"]);
 const ALL_SOURCE: Corpus = Programs(&["tests", "docs", "examples", "selfhost", "stdlib"]);
-const CORE: Corpus = Programs(&["tests/run/core", "tests/panic/core"]);
+/// The seed checks little, so programs that are wrong already take it to places that others do not.
+const CORE: Corpus = Programs(&["tests/run/core", "tests/panic/core", "tests/reject"]);
+const SELFHOST: Corpus = Compiler(&["selfhost"]);
+const STAGE1: Corpus = Compiler(&["selfhost/syntax", "selfhost/sema", "selfhost/lower"]);
 
 #[rustfmt::skip]
 const READERS: &[Reader] = &[
-    reader("json",     220_000, Written("json"),     Driver("json")),
+    reader("json",     217_560, Written("json"),     Driver("json")),
     reader("toml",     220_000, Written("toml"),     Driver("toml")),
     reader("regex",    150_000, Written("regex"),    Driver("regex")),
     reader("request",   10_000, Http("request"),     Driver("request")),
@@ -82,8 +85,9 @@ const READERS: &[Reader] = &[
     reader("source",   100_000, TESTS,               Driver("source")).then(5, STAGES),
     reader("pieces",    10_000, TESTS,               Driver("pieces")),
     reader("ir",        90_000, Corpus::Ir,          Driver("ir")).then(12, STAGES),
-    reader("selfhost",     400, Corpus::Compiler,    Way::Compiler),
-    reader("seed",         600, CORE,                Way::Seed("emit c input -o output --std stdlib")),
+    reader("selfhost",     400, SELFHOST,            Way::Compiler),
+    reader("stage1",        40, STAGE1,              Way::Stage1),
+    reader("seed",       3_000, CORE,                Way::Seed("emit c input -o output --std stdlib")),
     reader("document",   2_000, TESTS,               Way::Document),
     reader("messages",   2_000, Written("messages"), Way::Messages),
 ];
@@ -199,7 +203,7 @@ impl Campaign {
     }
 
     fn feed(&mut self, reader: &Reader, count: usize, seed: u64, total: &mut Tally) -> Result<()> {
-        let (start, mut random) = (Instant::now(), Rng::with_seed(seed));
+        let (start, mut random) = (time_of_children(), Rng::with_seed(seed));
         let texts = reader.corpus.load(&self.bench, &mut random)?;
         let mut samples: Vec<Sample> = texts.into_iter().map(Sample::new).collect();
         let originals = samples.len();
@@ -238,7 +242,7 @@ impl Campaign {
         }
         first.show(
             reader.name,
-            &format!("{:.1}", start.elapsed().as_secs_f64()),
+            &format!("{:.1}", (time_of_children() - start).as_secs_f64()),
         );
         if !ways.is_empty() {
             later.show("  built", "");
@@ -263,10 +267,7 @@ fn replay(bench: &Bench, readers: &[&Reader], input: &[u8]) -> Result<()> {
 }
 
 pub fn run(root: &Path, options: Options) -> Result<()> {
-    let osier = match options.osier {
-        Some(osier) => std::path::absolute(osier)?,
-        None => osier_bootstrap::ensure(root)?.stage3,
-    };
+    let osier = crate::compiler(options.osier, root)?;
     let seed = match options.osier_seed {
         Some(seed) => std::path::absolute(seed)?,
         None => osier_bootstrap::ensure_seed(root)?,
@@ -292,7 +293,7 @@ pub fn run(root: &Path, options: Options) -> Result<()> {
         let count = (options.inputs * reader.share).div_ceil(shares);
         campaign.feed(reader, count, options.seed, &mut total)?;
     }
-    total.show("all", "");
+    total.show("all", &format!("{:.1}", time_of_children().as_secs_f64()));
     ensure!(
         total.faults == 0,
         "{} inputs met a fault; one of each kind is in target/fuzz",

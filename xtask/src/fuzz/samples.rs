@@ -23,8 +23,8 @@ pub enum Corpus {
     Http(&'static str),
     /// The programs in these folders, and the examples in these pages.
     Programs(&'static [&'static str]),
-    /// Each file of the compiler, after a line with its path.
-    Compiler,
+    /// Each file in these folders of the compiler, after a line with its path.
+    Compiler(&'static [&'static str]),
     Ir,
     Objects,
 }
@@ -43,25 +43,19 @@ impl Corpus {
             Corpus::Written(name) => written(name, "\n"),
             Corpus::Http(name) => written(name, "\r\n"),
             Corpus::Programs(folders) => programs(&bench.root, folders),
-            Corpus::Compiler => compiler(&bench.root),
+            Corpus::Compiler(folders) => compiler(&bench.root, folders),
             Corpus::Ir => functions(bench, random),
             Corpus::Objects => objects(bench),
         }
     }
 }
 
-fn files(root: &Path, folders: &[&str], extension: &str) -> Result<Vec<PathBuf>> {
-    let mut files = sources::list(root, folders)?;
-    files.retain(|file| file.extension().is_some_and(|it| it == extension));
-    Ok(files)
-}
-
 fn programs(root: &Path, folders: &[&str]) -> Samples {
     let mut all = Vec::new();
-    for file in files(root, folders, "osr")? {
+    for file in sources::of_kind(root, folders, "osr")? {
         all.push(fs::read(root.join(file))?);
     }
-    for file in files(root, folders, "md")? {
+    for file in sources::of_kind(root, folders, "md")? {
         for rest in fs::read_to_string(root.join(file))?
             .split("```osier\n")
             .skip(1)
@@ -73,12 +67,12 @@ fn programs(root: &Path, folders: &[&str]) -> Samples {
     Ok(all)
 }
 
-fn compiler(root: &Path) -> Samples {
+fn compiler(root: &Path, folders: &[&str]) -> Samples {
     let labelled = |file: PathBuf| {
         let text = fs::read_to_string(root.join(&file))?;
         Ok(format!("// {}\n{text}", file.display()).into())
     };
-    files(root, &["selfhost"], "osr")?
+    sources::of_kind(root, folders, "osr")?
         .into_iter()
         .map(labelled)
         .collect()
@@ -115,7 +109,8 @@ fn objects(bench: &Bench) -> Samples {
 
 /// Small whole programs, each made of one function of a test, before or after the optimiser.
 fn functions(bench: &Bench, random: &mut Rng) -> Samples {
-    let mut programs = files(&bench.root, &["tests/run", "xtask/programs/tuned"], "osr")?;
+    let mut programs =
+        sources::of_kind(&bench.root, &["tests/run", "xtask/programs/tuned"], "osr")?;
     programs.retain(|file| !file.starts_with("tests/run/modules"));
     random.shuffle(&mut programs);
     // Loops are where the optimiser does most.

@@ -15,6 +15,8 @@ const MOST_PROCESSOR_SECONDS: u64 = 10;
 /// For a process that waits for ever. It is long, since the machine may be busy.
 const MOST_SECONDS: u32 = 180;
 
+const STAGE1: &str = "emit ir selfhost/stage1.osr --std stdlib -o /dev/null";
+
 #[derive(Clone, Copy)]
 pub enum Way {
     /// A reader of `xtask/programs/fuzz`, which takes many inputs in one process.
@@ -24,6 +26,8 @@ pub enum Way {
     Seed(&'static str),
     /// `osier check` on several threads, with the input in place of a file of the compiler.
     Compiler,
+    /// The seed on stage1, likewise.
+    Stage1,
     /// The language server, asked about the input as a document.
     Document,
     /// The language server, sent each line of the input as a message.
@@ -37,6 +41,7 @@ impl std::fmt::Display for Way {
             Way::Osier(line) => write!(out, "`osier {line}`"),
             Way::Seed(line) => write!(out, "`osier-seed {line}`"),
             Way::Compiler => write!(out, "`osier check --jobs 4`, as a file of the compiler"),
+            Way::Stage1 => write!(out, "`osier-seed emit ir`, as a file of stage1"),
             Way::Document | Way::Messages => write!(out, "`osier lsp`"),
         }
     }
@@ -108,11 +113,8 @@ impl Bench {
             bench.root.join("tests/c/alone.osr"),
             bench.file("alone.osr"),
         )?;
-        for file in sources::list(&bench.root, sources::COMPILER)? {
-            let copy = bench.folder().join(&file);
-            fs::create_dir_all(copy.parent().expect("it is in a folder"))?;
-            fs::copy(bench.root.join(file), copy)?;
-        }
+        let files = sources::list(&bench.root, sources::COMPILER)?;
+        sources::copy(&bench.root, &files, bench.folder())?;
         // A manifest here would be that of every other input.
         for folder in ["driven", "edited"] {
             fs::create_dir(bench.file(folder))?;
@@ -184,7 +186,8 @@ impl Bench {
             Way::Driver(reader) => self.drive(reader, &[input])?.pop().context("no verdict"),
             Way::Osier(line) => on_file(&self.osier, line),
             Way::Seed(line) => on_file(&self.seed, line),
-            Way::Compiler => self.check_compiler(input),
+            Way::Compiler => self.in_compiler(input, |name| self.module_check(name)),
+            Way::Stage1 => self.in_compiler(input, |_| Ok(self.capped(&self.seed, STAGE1))),
             Way::Document => editor::edit(self, input),
             Way::Messages => editor::send(self, input),
         }
@@ -220,8 +223,12 @@ impl Bench {
         Ok(verdicts)
     }
 
-    /// The input's first line names its file. Only that file's module and its imports are checked.
-    fn check_compiler(&self, input: &[u8]) -> Result<Verdict> {
+    /// Runs a command while the input stands in for the file of the compiler that its first line names.
+    fn in_compiler(
+        &self,
+        input: &[u8],
+        command: impl Fn(&str) -> Result<Command>,
+    ) -> Result<Verdict> {
         let text = String::from_utf8_lossy(input);
         let named = text
             .lines()
@@ -231,18 +238,22 @@ impl Bench {
             |name: &&str| !name.contains("..") && self.file(&format!("selfhost/{name}")).is_file();
         let name = named.filter(is_there).unwrap_or("main.osr");
         let file = self.file(&format!("selfhost/{name}"));
+        let original = fs::read(&file)?;
+        fs::write(&file, input)?;
+        let output = command(name)?.output()?;
+        fs::write(&file, original)?;
+        Ok(Verdict::of(&output))
+    }
+
+    /// Checks only the module that holds a file of the compiler, and what that imports.
+    fn module_check(&self, name: &str) -> Result<Command> {
         let mut entry = name;
         if let Some((folder, _)) = name.rsplit_once('/') {
             entry = "entry.osr";
             let import = format!("use {};\nfn main() {{}}\n", folder.replace('/', "."));
             fs::write(self.fresh("selfhost/entry.osr"), import)?;
         }
-        let original = fs::read(&file)?;
-        fs::write(&file, input)?;
-        let line = format!("check selfhost/{entry} --jobs 4");
-        let output = self.capped(&self.osier, &line).output()?;
-        fs::write(&file, original)?;
-        Ok(Verdict::of(&output))
+        Ok(self.capped(&self.osier, &format!("check selfhost/{entry} --jobs 4")))
     }
 }
 

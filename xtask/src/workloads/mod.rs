@@ -3,6 +3,7 @@
 mod ordinary;
 
 use anyhow::Result;
+use osier_bootstrap::sources;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -91,24 +92,15 @@ impl Workload {
 
     /// The compiler's own source.
     pub fn compiler(root: &Path) -> Result<Self> {
-        let folder = root.join("selfhost");
+        let files = sources::of_kind(root, &["selfhost"], "osr")?;
+        let sizes = files
+            .iter()
+            .map(|file| Ok(root.join(file).metadata()?.len()));
         Ok(Self {
             name: "compiler".into(),
-            osier: folder.join("main.osr"),
+            osier: root.join("selfhost/main.osr"),
             c: None,
-            bytes: source_bytes(&folder)?,
+            bytes: sizes.sum::<Result<u64>>()?,
         })
-    }
-}
-
-fn source_bytes(path: &Path) -> Result<u64> {
-    if path.is_dir() {
-        fs::read_dir(path)?
-            .map(|entry| source_bytes(&entry?.path()))
-            .sum()
-    } else if path.extension().is_some_and(|extension| extension == "osr") {
-        Ok(path.metadata()?.len())
-    } else {
-        Ok(0)
     }
 }
