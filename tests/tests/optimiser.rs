@@ -217,6 +217,30 @@ fn what_a_round_stores_is_carried_to_the_next() {
 }
 
 #[test]
+fn what_the_last_round_computed_is_joined_last() {
+    let source = "fn subject(v: &[u64]) -> u64 {
+        let mut h: u64 = 1; for x in v { h = (h * 3 ^ *x) ^ 77; } h }";
+    let constant_comes_last = |pass| {
+        let lines = optimised(source, pass);
+        let last = lines.iter().rposition(|line| line.contains("xor")).unwrap();
+        lines[last - 1].contains("const 77")
+    };
+    assert!(constant_comes_last("vectorise") && !constant_comes_last("regroup"));
+}
+
+#[test]
+fn a_remainder_that_starts_natural_stays_so() {
+    let source = |start: i64| {
+        format!(
+            "fn subject(v: &[u8], table: &[int; 97]) -> int {{
+            let mut h = {start}; for x in v {{ h = (h * 31 + *x as int) % 97; }} table[h] }}"
+        )
+    };
+    changes("ranges", "bounds", (1, 0), &source(0));
+    changes("ranges", "bounds", (1, 1), &source(-1));
+}
+
+#[test]
 fn a_branch_on_floats_becomes_a_choice() {
     let source = "fn subject(a: f64, b: f64) -> f64 { let c = if a < b { a } else { b }; c * c }";
     changes("select", "branch", (1, 0), source);
