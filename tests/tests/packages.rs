@@ -210,3 +210,13 @@ fn a_dependency_reads_nothing_outside_itself_while_it_is_compiled() {
     )
     .refuses("app", &["lies outside it"]);
 }
+
+#[test]
+fn a_package_embeds_its_files_whatever_its_source_root_is_called() {
+    let tree = Tree::new();
+    let main = r#"fn main() { print(f"{@embed("../../data").len()}"); }"#;
+    tree.write("osier.toml", "[package]\nname = 'app'\nsource = 'a/b'")
+        .write("a/b/main.osr", main)
+        .write("data", "ash");
+    assert_eq!(tree.prints("", "run"), "3");
+}
