@@ -137,3 +137,41 @@ fn fifty_adapters_make_one_iterator() {
         format!("fn main() {{ let sum: int = (0..3){links}.sum(); println(f\"{{sum}}\"); }}");
     expect_output(&source, "153\n");
 }
+
+#[test]
+fn tables_of_numbers_serve_wherever_arrays_do() {
+    let (negative, halves) = (each(300, "-#,"), each(300, "-#.5, #.5,"));
+    let source = format!(
+        r#"static SHORTS: [i16; 300] = [{negative}];
+        const PAIR: (u8, [f32; 600]) = (7, [{halves}]);
+        const SLICE: &[int] = &[{negative} 0, 0];
+        const LAST: int = SLICE[299];
+        const OWNED: &[i32] = {{ let mut all: Vec[i32] = [{negative}]; all.push(1); all }};
+        fn lent() -> &static [f64] {{ &[{halves}] }}
+        fn main() {{
+            let mut sum = 0;
+            comptime for number in SLICE {{ sum += number; }}
+            for _ in 0..2 {{
+                let mut local: [i32; 300] = [{negative}];
+                local[9] *= 2;
+                print(f"{{local[9]}} ");
+            }}
+            println(f"{{SHORTS[299]}} {{PAIR.0}} {{PAIR.1[598]}} {{LAST}} {{SLICE[301]}} {{sum}}");
+            println(f"{{OWNED[299..]:?}} {{lent()[598..]:?}}");
+        }}"#
+    );
+    let output = "-18 -18 -299 7 -299.5 -299 0 -44850\n[-299, 1] [-299.5, 299.5]\n";
+    expect_output(&source, output);
+
+    let source = format!(
+        "static BYTES: [u8; 300] = [{}]; fn main() {{}}",
+        each(300, "#,")
+    );
+    let refused = osier_in(folder_with(&[("main.osr", &source)]), "check main.osr");
+    assert!(
+        refused
+            .expect_status(1)
+            .stderr
+            .contains("256 does not fit in `u8`")
+    );
+}
