@@ -3,7 +3,6 @@
 mod arithmetic;
 mod case;
 mod machine;
-mod random;
 mod routes;
 mod snapshots;
 
@@ -105,11 +104,6 @@ fn main() {
             let name = format!("machine/{name}::{}", route.name);
             trials.push(plain_trial(name, move || test(route)));
         }
-    }
-    for seed in random::seeds() {
-        trials.push(plain_trial(format!("random/{seed}"), move || {
-            random::routes_agree(seed)
-        }));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

@@ -2,11 +2,13 @@
 
 use crate::case::Case;
 use osier_tests::stages::{Stage, Variant};
-use osier_tests::{Outcome, aarch64, command, osier, scratch, seed_on, succeed};
+use osier_tests::{
+    Outcome, aarch64, command, osier, same_command, scratch, seed_build, seed_on, succeed,
+};
 use pretty_assertions::assert_eq;
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 #[derive(Clone, Copy)]
 pub struct Route {
@@ -69,10 +71,7 @@ const AARCH64: &[Route] = &[
 const SEED: &[Route] = &[
     Route {
         name: "seed-c",
-        way: Way::Own(|case, folder| {
-            let cc = std::env::var_os("CC").unwrap_or("cc".into());
-            built(seed_on("build", &case.main).arg("--cc").arg(cc), folder)
-        }),
+        way: Way::Own(|case, folder| built(&mut seed_build(&case.main), folder)),
     },
     Route {
         name: "seed-interpreter",
@@ -148,11 +147,7 @@ impl Route {
     /// Builds in `folder`, once, and gives a maker of commands that run the program.
     pub fn prepare(self, case: &Case, folder: &Path) -> impl Fn() -> Command + use<> {
         let model = self.make(case, folder);
-        move || {
-            let mut copy = Command::new(model.get_program());
-            copy.args(model.get_args()).stdin(Stdio::null());
-            copy
-        }
+        move || same_command(&model)
     }
 
     /// Runs the program in an empty folder of its own.

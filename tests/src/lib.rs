@@ -6,12 +6,14 @@ mod tree;
 
 pub use tree::Tree;
 
+use osier_bootstrap::host::find_program;
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
+use walkdir::WalkDir;
 
 /// The repository.
 pub fn root() -> &'static Path {
@@ -59,6 +61,14 @@ pub fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
     folder
 }
 
+/// Copies the files of a folder of the repository.
+pub fn copy_files(from: &str, to: &Path) {
+    for entry in fs::read_dir(root().join(from)).expect("a readable folder") {
+        let entry = entry.expect("an entry");
+        fs::copy(entry.path(), to.join(entry.file_name())).expect("the file is copied");
+    }
+}
+
 fn write_within(folder: &Path, name: &str, text: &str) {
     let path = folder.join(name);
     fs::create_dir_all(path.parent().expect("a folder")).expect("the folder is made");
@@ -67,13 +77,9 @@ fn write_within(folder: &Path, name: &str, text: &str) {
 
 /// The files at or beneath `path` that have the extension, in order.
 pub fn files_under(path: &Path, extension: &str) -> BTreeSet<PathBuf> {
-    if !path.is_dir() {
-        let is_wanted = path.extension().is_some_and(|own| own == extension);
-        return BTreeSet::from_iter(is_wanted.then(|| path.to_owned()));
-    }
-    let entries = fs::read_dir(path).expect("a readable folder");
-    entries
-        .flat_map(|entry| files_under(&entry.expect("an entry").path(), extension))
+    let walk = WalkDir::new(path).into_iter();
+    walk.map(|entry| entry.expect("a readable folder").into_path())
+        .filter(|file| file.extension() == Some(extension.as_ref()) && !file.is_dir())
         .collect()
 }
 
@@ -83,6 +89,13 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
     command.arg("300").arg(program).stdin(Stdio::null());
     command.env("OSIER_CACHE", root().join("target/test-cache"));
     command
+}
+
+/// The same program and arguments, with no input.
+pub fn same_command(model: &Command) -> Command {
+    let mut copy = Command::new(model.get_program());
+    copy.args(model.get_args()).stdin(Stdio::null());
+    copy
 }
 
 /// The compiler, to be run in a folder with these words.
@@ -104,6 +117,27 @@ pub fn seed_on(words: &str, file: &Path) -> Command {
     seed.args(words.split(' ')).arg(file);
     seed.arg("--std").arg(root().join("stdlib"));
     seed
+}
+
+/// The seed's `build` of a file, by `CC` or else the quickest C compiler.
+pub fn seed_build(file: &Path) -> Command {
+    let quickest = || find_program("tcc").unwrap_or("cc".into()).into();
+    let mut build = seed_on("build", file);
+    build
+        .arg("--cc")
+        .arg(std::env::var_os("CC").unwrap_or_else(quickest));
+    build
+}
+
+/// Builds a program of the repository, with no warning, for many tests to share.
+pub fn shared_program(source: &str, flags: &[&str]) -> PathBuf {
+    let folder = root().join("target/test-programs");
+    fs::create_dir_all(&folder).expect("the folder is made");
+    let program = folder.join(source.replace(['/', '.'], "-") + &flags.concat());
+    let mut build = compiler(root(), "build --std stdlib -o");
+    let outcome = Outcome::of(build.arg(&program).arg(source).args(flags));
+    assert_eq!(outcome.expect_status(0).stderr, "");
+    program
 }
 
 /// How a command ended.
@@ -173,9 +207,7 @@ pub fn succeed(command: &mut Command) -> String {
 
 /// Whether a tool is on the path. A test that needs a missing one is skipped, except under CI.
 pub fn is_installed(tool: &str) -> bool {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let is_found = std::env::split_paths(&path).any(|folder| folder.join(tool).is_file());
-    is_present(tool, is_found)
+    is_present(tool, find_program(tool).is_some())
 }
 
 /// Gives `is_found`, having dealt with a missing tool as [`is_installed`] does.

@@ -13,10 +13,7 @@ struct Folder(tempfile::TempDir);
 impl Folder {
     fn new() -> Option<Folder> {
         let folder = Folder(scratch());
-        for entry in fs::read_dir(root().join("tests/c")).unwrap() {
-            let entry = entry.unwrap();
-            fs::copy(entry.path(), folder.0.path().join(entry.file_name())).unwrap();
-        }
+        osier_tests::copy_files("tests/c", folder.0.path());
         aarch64::can_run_c().then_some(folder)
     }
 

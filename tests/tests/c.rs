@@ -11,12 +11,7 @@ struct Folder(tempfile::TempDir);
 impl Folder {
     fn new() -> Option<Folder> {
         let folder = Folder(scratch());
-        for entry in fs::read_dir(root().join("tests/c"))
-            .unwrap()
-            .map(Result::unwrap)
-        {
-            fs::copy(entry.path(), folder.0.path().join(entry.file_name())).unwrap();
-        }
+        osier_tests::copy_files("tests/c", folder.0.path());
         is_installed("gcc").then_some(folder)
     }
 
@@ -420,38 +415,6 @@ fn faults_in_a_process_with_c_are_reported() {
             "{outcome:?}"
         );
         assert!(!outcome.stderr.contains("while reporting") && outcome.stdout == "before");
-    }
-}
-
-/// `C_DAMAGES` asks for more.
-#[test]
-fn a_damaged_file_is_refused_or_linked() {
-    let Some(folder) = Folder::new() else { return };
-    folder.run(&format!("gcc {ALONE}"));
-    folder.run("ar rc alone.a alone.o");
-    folder.run("gcc -shared -fPIC -nostdlib -s -Wl,-z,noseparate-code,-z,norelro,--default-symver alone.c -o alone.so");
-    let count = std::env::var("C_DAMAGES").map_or(150, |count| count.parse().unwrap());
-    let mut random = fastrand::Rng::with_seed(1);
-    for round in 0..count {
-        let name = ["alone.o", "alone.o", "alone.a", "alone.so"][round % 4];
-        let mut bytes = folder.read(name);
-        for _ in 0..random.usize(1..6) {
-            let (at, size) = (
-                random.usize(..bytes.len() - 8),
-                [1, 1, 4, 8][random.usize(..4)],
-            );
-            bytes[at / size * size..][..size]
-                .fill([0, 1, 0x7f, 0x80, 0xff, random.u8(..)][random.usize(..6)]);
-        }
-        if round % 10 == 9 {
-            bytes.truncate(random.usize(..bytes.len()));
-        }
-        folder.write("damaged.o", bytes);
-        let outcome = folder.outcome("osier build alone.osr --link damaged.o -o /dev/null");
-        assert!(
-            matches!(outcome.status, Some(0 | 1)),
-            "round {round}: {outcome:?}"
-        );
     }
 }
 

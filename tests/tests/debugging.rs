@@ -4,7 +4,7 @@
 use std::fs;
 use std::time::Duration;
 
-use osier_tests::{Outcome, Tree, aarch64, is_installed, root};
+use osier_tests::{Outcome, Tree, aarch64, is_installed};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Target {
@@ -21,12 +21,7 @@ struct Bench {
 impl Bench {
     fn new(target: Target) -> Bench {
         let tree = Tree::new();
-        for entry in fs::read_dir(root().join("tests/debugging"))
-            .unwrap()
-            .map(Result::unwrap)
-        {
-            fs::copy(entry.path(), tree.path("").join(entry.file_name())).unwrap();
-        }
+        osier_tests::copy_files("tests/debugging", &tree.path(""));
         Bench { tree, target }
     }
 

@@ -8,16 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 
-use osier_tests::{Outcome, command, osier, root, scratch, succeed};
-
-fn build(source: &str) -> PathBuf {
-    let name = Path::new(source).file_stem().unwrap().to_str().unwrap();
-    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("example-{name}"));
-    let mut build = command(osier());
-    build.current_dir(root()).args(["build", source, "-o"]);
-    assert_eq!(Outcome::of(build.arg(&program)).expect_status(0).stderr, "");
-    program
-}
+use osier_tests::{Outcome, command, root, scratch, shared_program, succeed};
 
 fn with_input(program: &Path, args: &[&str], input: &str) -> Outcome {
     let folder = scratch();
@@ -28,7 +19,7 @@ fn with_input(program: &Path, args: &[&str], input: &str) -> Outcome {
 
 #[test]
 fn grep_searches_a_tree() {
-    let (program, folder) = (build("examples/grep.osr"), scratch());
+    let (program, folder) = (shared_program("examples/grep.osr", &[]), scratch());
     let tree = folder.path().join("tree");
     fs::create_dir_all(tree.join("sub folder")).unwrap();
     fs::write(tree.join("a.txt"), "\u{feff}Willow\r\nash\r\n").unwrap();
@@ -54,7 +45,7 @@ fn grep_searches_a_tree() {
 
 #[test]
 fn json_is_formatted() {
-    let program = build("examples/json_format.osr");
+    let program = shared_program("examples/json_format.osr", &[]);
     let text = r#"{"b": [18446744073709551615, {"z": null, "y": []}], "a": "\u00e9\n"}"#;
     let expected: serde_json::Value = serde_json::from_str(text).unwrap();
     let format = |args: &[&str]| with_input(&program, args, text).expect_status(0).stdout;
@@ -67,7 +58,7 @@ fn json_is_formatted() {
 
 #[test]
 fn lisp_runs_programs() {
-    let program = build("examples/lisp.osr");
+    let program = shared_program("examples/lisp.osr", &[]);
     assert_eq!(
         succeed(command(&program).arg(root().join("examples/primes.lisp"))),
         "primes: (2 3 5 7 11 13 17 19 23 29 31 37 41 43 47)\n"
@@ -99,7 +90,8 @@ struct Server {
 impl Server {
     /// With the limit on open files that most systems give.
     fn start(folder: &Path) -> Server {
-        static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| build("examples/serve.osr"));
+        static PROGRAM: LazyLock<PathBuf> =
+            LazyLock::new(|| shared_program("examples/serve.osr", &[]));
         let mut shell = Command::new("sh");
         shell.args(["-c", "ulimit -Sn 1024; exec \"$0\" -a 127.0.0.1:0 \"$1\""]);
         shell.arg(&*PROGRAM).arg(folder).stdout(Stdio::piped());
@@ -185,7 +177,7 @@ fn the_file_server_holds_a_thousand_connections_in_steady_memory() {
     fs::write(&file, "0123456789".repeat(2_000)).unwrap();
     let (server, mut load) = (Server::start(folder.path()), command("sh"));
     load.args(["-c", "ulimit -n 2100 && exec \"$@\"", "sh"]);
-    load.arg(build("tests/drivers/std/load.osr"));
+    load.arg(shared_program("tests/drivers/std/load.osr", &[]));
     load.args([&server.address, &server.child.id().to_string()]);
     load.arg(&file).args(["1000", "5"]);
     // The second run meets whatever the first one's connections left behind.

@@ -2,6 +2,7 @@
 
 use osier_tests::{Outcome, command, osier, root, scratch, succeed};
 use pretty_assertions::assert_eq;
+use serde_json::Value;
 use std::collections::BTreeSet;
 use std::fs;
 
@@ -64,22 +65,18 @@ fn each_example_gives_its_code() {
         compile.args((files.len() == 1).then_some(name));
         let outcome = Outcome::of(&mut compile).expect_status(code.starts_with('E').into());
 
-        let after = |line: &str, key: &str| -> String {
-            let rest = line.split_once(key).expect("a key").1;
-            rest.chars()
-                .take_while(char::is_ascii_alphanumeric)
-                .collect()
-        };
-        let values = |key: &str| -> BTreeSet<String> {
-            outcome
-                .stderr
-                .lines()
-                .map(|line| after(line, key))
+        let reports: Vec<Value> = (outcome.stderr.lines())
+            .map(|line| serde_json::from_str(line).expect("JSON"))
+            .collect();
+        let values = |pointer: &str| -> BTreeSet<String> {
+            let values = reports.iter().map(|report| report.pointer(pointer));
+            values
+                .map(|value| value.expect("a member").to_string())
                 .collect()
         };
         assert_eq!(
-            values("\"code\":\""),
-            [code.clone()].into(),
+            values("/code"),
+            [format!("{code:?}")].into(),
             "{}",
             outcome.stderr
         );
@@ -89,7 +86,7 @@ fn each_example_gives_its_code() {
                 .zip(1..)
                 .filter(|(line, _)| line.ends_with("// ERROR") || line.ends_with("// WARNING"));
             assert_eq!(
-                values("\"line\":"),
+                values("/marks/0/line"),
                 marked.map(|(_, number)| format!("{number}")).collect(),
                 "{code}"
             );

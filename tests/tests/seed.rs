@@ -85,6 +85,24 @@ fn an_error_names_its_cause_and_place_and_leaves_the_output() {
             "has no constructors",
             "1:25",
         ),
+        (
+            "type A = A;\nfn main() { let a: A = 1; }",
+            "on itself",
+            "1:10",
+        ),
+        ("const A: int = A;\nfn main() { A; }", "on itself", "1:16"),
+        (
+            "struct S(S);\nfn main() { let s: Option[S] = None; }",
+            "on itself",
+            "1:10",
+        ),
+        (
+            "fn f[T](t: T) { f((t, 1)) }\nfn main() { f(1); }",
+            "grow too large",
+            "1:4",
+        ),
+        ("fn main(n: int) {}", "takes no arguments", "1:4"),
+        ("fn main() { \"\" as int; }", "cannot cast", "1:13"),
         ("fn main() requires true {}", "has no contracts", "1:4"),
         (
             "fn f[const N: int]() {}\nfn main() { f[1](); }",

@@ -1,4 +1,4 @@
-//! How programs end, what they do with their streams, and the conformance data in `../shared`.
+//! How programs end, and what they do with their streams and files.
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
@@ -7,21 +7,14 @@ use std::io::Read;
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
-use osier_tests::{Outcome, command, osier, root, scratch, succeed};
+use osier_tests::{Outcome, command, osier, root, scratch, shared_program, succeed};
 
-static TASKS: LazyLock<PathBuf> = LazyLock::new(|| {
-    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("std-tasks");
-    let mut build = command(osier());
-    build
-        .current_dir(root())
-        .args(["build", "tests/drivers/std/tasks.osr"]);
-    succeed(build.args(["--std", "stdlib", "-o"]).arg(&program));
-    program
-});
+static TASKS: LazyLock<PathBuf> =
+    LazyLock::new(|| shared_program("tests/drivers/std/tasks.osr", &[]));
 
 fn task(name: &str) -> Command {
     let mut task = command(&*TASKS);
@@ -37,15 +30,6 @@ fn panics_once(task: &mut Command, message: &str) {
         "{stderr}"
     );
     assert_eq!(stderr.matches("panic:").count(), 1, "{stderr}");
-}
-
-#[test]
-fn the_test_blocks_of_std_pass() {
-    succeed(
-        command(osier())
-            .current_dir(root())
-            .args(["test", "stdlib", "--std", "stdlib"]),
-    );
 }
 
 /// Each `test` block of a copy of `std` becomes a function, which one program calls.
@@ -266,52 +250,4 @@ fn lines_are_read_as_people_save_them_from_any_path() {
         "{}",
         outcome.stderr
     );
-}
-
-/// The files with this extension in a folder of conformance data, or none if it is absent.
-fn conformance(folder: &str, extension: &str) -> Vec<PathBuf> {
-    let folder = root().join("../shared/conformance").join(folder);
-    let Ok(entries) = fs::read_dir(&folder) else {
-        eprintln!("skipped: there is no {}", folder.display());
-        return Vec::new();
-    };
-    let paths = entries.map(|entry| entry.unwrap().path());
-    let files: Vec<_> = paths
-        .filter(|path| path.extension() == Some(extension.as_ref()))
-        .collect();
-    assert!(!files.is_empty());
-    files
-}
-
-#[test]
-fn json_conforms() {
-    for file in ["json/jsontestsuite", "json/jsonchecker"]
-        .map(|folder| conformance(folder, "json"))
-        .concat()
-    {
-        let must_fail = file.file_name().unwrap().as_bytes().starts_with(b"fail");
-        let outcome = Outcome::of(task("json").arg(&file));
-        assert_eq!(
-            outcome.status,
-            Some(must_fail.into()),
-            "{file:?}: {}",
-            outcome.stderr
-        );
-    }
-}
-
-#[test]
-fn floats_conform() {
-    for file in conformance("floats", "txt") {
-        let cases = fs::read_to_string(&file).unwrap().lines().count();
-        assert_eq!(succeed(task("floats").arg(&file)).lines().count(), cases);
-    }
-}
-
-#[test]
-fn digests_conform() {
-    for file in conformance("sha256", "rsp") {
-        let cases = fs::read_to_string(&file).unwrap().matches("MD = ").count();
-        assert_eq!(succeed(task("sha256").arg(&file)).lines().count(), cases);
-    }
 }

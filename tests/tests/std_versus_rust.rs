@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use osier_tests::{command, is_installed, osier, root, scratch, succeed};
+use osier_tests::{command, is_installed, root, scratch, shared_program, succeed};
 
 type Case = (Vec<String>, String);
 
@@ -19,21 +19,7 @@ fn case(words: &[&dyn ToString], expected: String) -> Case {
 
 /// The driver, in a development build and in a release build.
 static DRIVERS: LazyLock<[PathBuf; 2]> = LazyLock::new(|| {
-    [&[][..], &["--release"]].map(|flags| {
-        let program =
-            Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("std-answers{}", flags.concat()));
-        let mut build = command(osier());
-        build
-            .current_dir(root())
-            .args(["build", "tests/drivers/std/answers.osr"]);
-        succeed(
-            build
-                .args(flags)
-                .args(["--std", "stdlib", "-o"])
-                .arg(&program),
-        );
-        program
-    })
+    [&[][..], &["--release"]].map(|flags| shared_program("tests/drivers/std/answers.osr", flags))
 });
 
 /// The answers of a development build, which a release build must repeat.

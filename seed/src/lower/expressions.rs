@@ -90,7 +90,7 @@ impl Body {
         descend(expr.pos);
         Evaluated::Value(match expr.kind {
             _ if let Some((ty, bits)) = literal(expr, want) => self.number(ty, bits),
-            E::Group(inner) => return self.evaluate(inner, want),
+            E::Group(inner) => return self.at(inner.pos, |body| body.evaluate(inner, want)),
             E::Name(_) | E::Field(..) | E::Index(..) | E::Deref(_) => return self.path(expr, want),
             E::Text(bytes) => self.text(bytes, TEXT),
             E::Bytes(bytes) => self.text(bytes, reference(false, array(BYTE, bytes.len() as u64))),

@@ -3,6 +3,7 @@
 //! `RANDOM_PROGRAMS=5000..9000` runs those seeds in place of the quick slice, and `RANDOM_ROUTES`
 //! names the routes to compare with a development build, with commas between.
 
+mod core_subset;
 mod counted_loops;
 mod general;
 mod routes;
@@ -10,14 +11,22 @@ mod vector_loops;
 
 use osier_tests::{Outcome, pass_names};
 use pretty_assertions::assert_eq;
-use routes::{DEVELOPMENT, ROUTES, Route, Runner};
+use routes::{DEVELOPMENT, ROUTES, Route, Runner, SEED_ROUTES};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{env, fs, thread};
 
-/// Seeds take turns among these.
-const FAMILIES: [fn(u64) -> String; 2] = [general::generate, counted_loops::generate];
+/// Programs, each written from a seed.
+struct Family {
+    name: &'static str,
+    generate: fn(u64) -> String,
+    quick_slice: Range<u64>,
+    /// Those that it takes besides the usual ones.
+    further_routes: &'static [Route],
+}
+
 /// So many programs are built as the modules of one, and share the cost of `std`.
 const BUNDLE: u64 = 20;
 
@@ -25,24 +34,38 @@ const BUNDLE: u64 = 20;
 #[derive(Debug, PartialEq)]
 struct Behaviour(Option<i32>, String, Vec<String>);
 
+impl Behaviour {
+    fn of(program: &mut Command) -> Behaviour {
+        let Outcome {
+            status,
+            stdout,
+            stderr,
+        } = Outcome::of(program);
+        let panic = stderr.lines().skip_while(|line| !line.starts_with("panic"));
+        Behaviour(status, stdout, panic.take(2).map(String::from).collect())
+    }
+}
+
 fn observe(runner: &Runner, seed: u64) -> Behaviour {
-    let Outcome {
-        status,
-        stdout,
-        stderr,
-    } = Outcome::of(&mut runner(seed));
-    let panic = stderr.lines().skip_while(|line| !line.starts_with("panic"));
-    Behaviour(status, stdout, panic.take(2).map(String::from).collect())
+    Behaviour::of(&mut runner(seed))
+}
+
+fn seeds_named_by(variable: &str, otherwise: Range<u64>) -> Range<u64> {
+    let Ok(seeds) = env::var(variable) else {
+        return otherwise;
+    };
+    let (first, end) = seeds.split_once("..").expect("a range of seeds");
+    first.parse().unwrap()..end.parse().unwrap()
 }
 
 /// Gives the main file, whose one argument chooses the program to run.
-fn write_bundle(seeds: Range<u64>) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random_{}", seeds.start));
+fn write_bundle(family: &Family, seeds: Range<u64>) -> PathBuf {
+    let folder =
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{}_{}", family.name, seeds.start));
     fs::create_dir_all(&folder).unwrap();
     let (mut imports, mut arms) = (String::new(), String::new());
     for seed in seeds {
-        let program =
-            FAMILIES[seed as usize % FAMILIES.len()](seed).replace("fn main()", "pub fn run()");
+        let program = (family.generate)(seed).replace("fn main()", "pub fn run()");
         fs::write(folder.join(format!("seed{seed}.osr")), program).unwrap();
         imports += &format!("use seed{seed};\n");
         arms += &format!("\"{seed}\" => seed{seed}.run(),\n");
@@ -66,8 +89,8 @@ fn first_faulty_pass(main: &Path, seed: u64, expected: &Behaviour) -> Option<Str
 }
 
 /// Gives how many of the programs panic. A failure leaves them behind.
-fn compare_bundle(seeds: Range<u64>, routes: &[&Route]) -> usize {
-    let main = write_bundle(seeds.clone());
+fn compare_bundle(family: &Family, seeds: Range<u64>, routes: &[&Route]) -> usize {
+    let main = write_bundle(family, seeds.clone());
     let development = (DEVELOPMENT.prepare)(&main);
     let expected: Vec<Behaviour> = seeds
         .clone()
@@ -101,11 +124,8 @@ fn compare_bundle(seeds: Range<u64>, routes: &[&Route]) -> usize {
         .count()
 }
 
-#[test]
-fn every_route_agrees() {
-    let seeds = env::var("RANDOM_PROGRAMS").unwrap_or("0..200".into());
-    let (first, end) = seeds.split_once("..").expect("a range of seeds");
-    let (first, end): (u64, u64) = (first.parse().unwrap(), end.parse().unwrap());
+fn compare_family(family: &Family) {
+    let Range { start: first, end } = seeds_named_by("RANDOM_PROGRAMS", family.quick_slice.clone());
     let named = env::var("RANDOM_ROUTES").ok();
     let is_named = |route: &&Route| {
         named
@@ -114,6 +134,7 @@ fn every_route_agrees() {
     };
     let routes: Vec<&Route> = ROUTES
         .iter()
+        .chain(family.further_routes)
         .filter(is_named)
         .filter(|route| (route.is_available)())
         .collect();
@@ -129,7 +150,7 @@ fn every_route_agrees() {
                         |route: &&Route| named.is_some() || start - first < route.most_programs;
                     let routes: Vec<&Route> = routes.iter().copied().filter(takes).collect();
                     panicked.fetch_add(
-                        compare_bundle(start..end.min(start + BUNDLE), &routes),
+                        compare_bundle(family, start..end.min(start + BUNDLE), &routes),
                         Ordering::Relaxed,
                     );
                 }
@@ -145,6 +166,26 @@ fn every_route_agrees() {
         panicked > 0 && panicked < all,
         "the programs are all of one kind"
     );
+}
+
+#[test]
+fn every_route_agrees() {
+    compare_family(&Family {
+        name: "random",
+        generate: |seed| [general::generate, counted_loops::generate][seed as usize % 2](seed),
+        quick_slice: 0..200,
+        further_routes: &[],
+    });
+}
+
+#[test]
+fn the_seed_agrees_on_the_core_subset() {
+    compare_family(&Family {
+        name: "core",
+        generate: core_subset::generate,
+        quick_slice: 0..40,
+        further_routes: SEED_ROUTES,
+    });
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The ways from a bundle's source to something that runs.
 
 use osier_tests::stages::{Stage, Variant};
-use osier_tests::{aarch64, command, osier, succeed};
+use osier_tests::{aarch64, command, osier, same_command, seed_build, seed_on, succeed};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -105,6 +105,37 @@ pub const ROUTES: &[Route] = &[
     },
 ];
 
+/// Only programs in the core subset take these.
+pub const SEED_ROUTES: &[Route] = &[
+    Route {
+        name: "seed-c",
+        prepare: |main| {
+            let program = main.with_file_name("program-of-seed");
+            succeed(seed_build(main).arg("-o").arg(&program));
+            Box::new(move |seed| given_seed(command(&program), seed))
+        },
+        ..DEVELOPMENT
+    },
+    Route {
+        name: "seed-interpreter",
+        prepare: |main| {
+            let main = main.to_path_buf();
+            Box::new(move |seed| seed_on("interpret", &alone(&main, seed)))
+        },
+        most_programs: 20,
+        ..DEVELOPMENT
+    },
+    Route {
+        name: "seed-ir",
+        prepare: |main| {
+            let saved = main.with_extension("ir");
+            succeed(seed_on("emit ir", main).arg("-o").arg(&saved));
+            built(&saved, &[])
+        },
+        ..DEVELOPMENT
+    },
+];
+
 pub fn build(main: &Path, flags: &[&str]) -> PathBuf {
     let program = main.with_file_name(format!("program{}", flags.concat()));
     succeed(
@@ -132,22 +163,25 @@ fn through(main: &Path, stage: Stage, is_release: bool) -> Runner {
     let folder = main.with_file_name(format!("{}-{is_release}", stage.name()));
     std::fs::create_dir_all(&folder).unwrap();
     let model = stage.build(main, Variant::numbered(is_release.into()), &folder);
-    Box::new(move |seed| {
-        let mut copy = Command::new(model.get_program());
-        copy.args(model.get_args());
-        given_seed(copy, seed)
-    })
+    Box::new(move |seed| given_seed(same_command(&model), seed))
 }
 
 /// A program that is loaded for each run is loaded alone.
+fn alone(main: &Path, seed: u64) -> PathBuf {
+    let alone = main.with_file_name(format!("alone{seed}.osr"));
+    let text = format!("use seed{seed};\nfn main() {{ seed{seed}.run(); }}\n");
+    std::fs::write(&alone, text).unwrap();
+    alone
+}
+
 fn interpreted(main: &Path, flags: &'static [&'static str]) -> Runner {
     let main = main.to_path_buf();
     Box::new(move |seed| {
-        let alone = main.with_file_name(format!("alone{seed}.osr"));
-        let text = format!("use seed{seed};\nfn main() {{ seed{seed}.run(); }}\n");
-        std::fs::write(&alone, text).unwrap();
         let mut interpreter = command(osier());
-        interpreter.arg("interpret").arg(alone).args(flags);
+        interpreter
+            .arg("interpret")
+            .arg(alone(&main, seed))
+            .args(flags);
         interpreter
     })
 }

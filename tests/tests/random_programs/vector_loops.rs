@@ -3,8 +3,9 @@
 //!
 //! `VECTOR_LOOPS=100..900` runs those seeds in place of the quick slice.
 
+use crate::{Behaviour, seeds_named_by};
 use fastrand::Rng;
-use osier_tests::{Outcome, aarch64, command, succeed};
+use osier_tests::{aarch64, command, succeed};
 use pretty_assertions::assert_eq;
 use std::fmt::Write;
 use std::path::Path;
@@ -298,25 +299,10 @@ fn main() {{
     )
 }
 
-/// The status, the output, and a panic's message and position.
-fn behaviour(outcome: Outcome) -> (Option<i32>, String, Vec<String>) {
-    let panic = outcome
-        .stderr
-        .lines()
-        .skip_while(|line| !line.starts_with("panic"));
-    (
-        outcome.status,
-        outcome.stdout,
-        panic.take(2).map(String::from).collect(),
-    )
-}
-
 #[test]
 fn vector_loops_do_what_scalar_loops_do() {
-    let seeds = std::env::var("VECTOR_LOOPS").unwrap_or("0..10".into());
-    let (first, end) = seeds.split_once("..").expect("a range of seeds");
     let (mut kernels, mut vectorised) = (0, 0);
-    for seed in first.parse().unwrap()..end.parse().unwrap() {
+    for seed in seeds_named_by("VECTOR_LOOPS", 0..10) {
         // A failure leaves its folder behind.
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("vector_{seed}"));
         std::fs::create_dir_all(&folder).unwrap();
@@ -341,11 +327,8 @@ fn vector_loops_do_what_scalar_loops_do() {
         };
         vectorised += optimised.split("\nfn ").filter(is_vectorised).count();
         for number in 0..KERNELS {
-            let built = |name: &str| {
-                behaviour(Outcome::of(
-                    command(folder.join(name)).arg(number.to_string()),
-                ))
-            };
+            let built =
+                |name: &str| Behaviour::of(command(folder.join(name)).arg(number.to_string()));
             let (expected, case) = (
                 built("development"),
                 format!("{} {number}", folder.display()),
@@ -359,12 +342,12 @@ fn vector_loops_do_what_scalar_loops_do() {
             }
             if aarch64::can_run() {
                 let emulated =
-                    Outcome::of(aarch64::command(folder.join("neon")).arg(number.to_string()));
-                assert_eq!(expected, behaviour(emulated), "{case} with NEON");
+                    Behaviour::of(aarch64::command(folder.join("neon")).arg(number.to_string()));
+                assert_eq!(expected, emulated, "{case} with NEON");
             }
             let interpreted =
-                Outcome::of(&mut compiler(&format!("interpret vectors.ir -- {number}")));
-            assert_eq!(expected, behaviour(interpreted), "{case} interpreted");
+                Behaviour::of(&mut compiler(&format!("interpret vectors.ir -- {number}")));
+            assert_eq!(expected, interpreted, "{case} interpreted");
             kernels += 1;
         }
         std::fs::remove_dir_all(folder).unwrap();

@@ -1,13 +1,9 @@
-//! Seeded random programs, which must behave the same by every route.
+//! Random programs in the core subset, which the seed can compile too.
 //!
 //! They are dense in what optimisers and register allocators get wrong: narrow arithmetic, loops
 //! with several exits, stores that may alias, and values that live across calls.
 
-use crate::case::Case;
-use crate::routes::Route;
 use fastrand::Rng;
-use pretty_assertions::assert_eq;
-use std::path::Path;
 
 const PRELUDE: &str = "\
 @derive(Clone, Copy, Debug)
@@ -164,9 +160,9 @@ impl Writer {
                 self.rng.u8(1..8)
             ),
             10 => format!("(({a} & 15) {} ({b} & 7))", self.pick(&["+", "*"])),
-            11 if self.may_panic && self.rng.u8(..8) == 0 => {
+            11 if self.may_panic => {
                 let (a, op) = (self.place(ty, false), self.pick(&["+", "-", "*"]));
-                format!("({a} {op} ({b} >> 6))")
+                format!("({a} {op} ({b} >> 2))")
             }
             11 => format!("{a}.{}({b})", self.pick(&["min", "max", "saturating_add"])),
             _ => format!(
@@ -328,7 +324,7 @@ impl Writer {
     }
 }
 
-fn program(seed: u64) -> String {
+pub fn generate(seed: u64) -> String {
     let (rng, may_panic) = (Rng::with_seed(seed), seed.is_multiple_of(4));
     let (functions, variables) = (Vec::new(), Vec::new());
     let mut writer = Writer {
@@ -347,38 +343,4 @@ fn program(seed: u64) -> String {
         text += &writer.function(&format!("f{index}"), params);
     }
     text + &writer.function("start", vec!["i64"]) + MAIN
-}
-
-/// Those that `RANDOM_PROGRAMS=FIRST..END` names, or a quick few.
-pub fn seeds() -> std::ops::Range<u64> {
-    let written = std::env::var("RANDOM_PROGRAMS").unwrap_or("0..24".into());
-    let (first, end) = written.split_once("..").expect("a range");
-    first.parse().expect("a number")..end.parse().expect("a number")
-}
-
-pub fn routes_agree(seed: u64) {
-    // The program stays here if the test fails.
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random_{seed}.osr"));
-    std::fs::write(&path, program(seed)).expect("a writable folder");
-    let (case, mut first) = (Case::of_file(path.clone()), None);
-    for route in Route::all(true) {
-        let outcome = route.run(&case);
-        assert!(
-            matches!(outcome.status, Some(0 | 101)),
-            "{path:?} by {}: {outcome:?}",
-            route.name
-        );
-        let behaviour = (
-            outcome.status,
-            outcome.stdout.clone(),
-            outcome.reported_lines("panic"),
-        );
-        let (name, expected) = first.get_or_insert_with(|| (route.name, behaviour.clone()));
-        assert_eq!(
-            *expected, behaviour,
-            "{path:?} by {name} and by {}",
-            route.name
-        );
-    }
-    std::fs::remove_file(path).expect("it was just written");
 }

@@ -1,8 +1,68 @@
-//! `std.toml` against the toml-test suite, which lies beside the repository in `../shared`.
+//! `std` against published suites of cases, which lie beside the repository in `../shared`.
 
-use osier_tests::{Outcome, command, files_under, osier, root, scratch, succeed};
+use osier_tests::{Outcome, command, files_under, root, shared_program, succeed};
 use serde_json::Value;
 use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::LazyLock;
+
+/// The files with this extension in a folder of cases, or none if it is absent.
+fn suite(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let folder = root().join("../shared/conformance").join(folder);
+    if !folder.is_dir() {
+        eprintln!("skipped: there is no {}", folder.display());
+        return Vec::new();
+    }
+    let files = files_under(&folder, extension);
+    assert!(!files.is_empty());
+    Vec::from_iter(files)
+}
+
+fn task(name: &str) -> Command {
+    static TASKS: LazyLock<PathBuf> =
+        LazyLock::new(|| shared_program("tests/drivers/std/tasks.osr", &[]));
+    let mut task = command(&*TASKS);
+    task.arg(name);
+    task
+}
+
+#[test]
+fn json_conforms() {
+    for file in ["json/jsontestsuite", "json/jsonchecker"]
+        .map(|folder| suite(folder, "json"))
+        .concat()
+    {
+        let must_fail = file
+            .file_name()
+            .unwrap()
+            .as_encoded_bytes()
+            .starts_with(b"fail");
+        let outcome = Outcome::of(task("json").arg(&file));
+        assert_eq!(
+            outcome.status,
+            Some(must_fail.into()),
+            "{file:?}: {}",
+            outcome.stderr
+        );
+    }
+}
+
+#[test]
+fn floats_conform() {
+    for file in suite("floats", "txt") {
+        let cases = fs::read_to_string(&file).unwrap().lines().count();
+        assert_eq!(succeed(task("floats").arg(&file)).lines().count(), cases);
+    }
+}
+
+#[test]
+fn digests_conform() {
+    for file in suite("sha256", "rsp") {
+        let cases = fs::read_to_string(&file).unwrap().matches("MD = ").count();
+        assert_eq!(succeed(task("sha256").arg(&file)).lines().count(), cases);
+    }
+}
 
 /// One spelling for each date or time: capitals, `Z`, and no zeros at the end of a fraction.
 fn plain_moment(text: &str) -> String {
@@ -38,28 +98,10 @@ fn tree(json: &str) -> Value {
 }
 
 #[test]
-fn the_conformance_suite_passes() {
-    let suite = root().join("../shared/conformance/toml");
-    if !suite.is_dir() {
-        eprintln!("skipped: there is no {}", suite.display());
-        return;
-    }
-    let folder = scratch();
-    let reader = folder.path().join("reader");
-    let source = root().join("tests/drivers/toml_to_json.osr");
-    succeed(
-        command(osier())
-            .arg("build")
-            .arg(source)
-            .arg("-o")
-            .arg(&reader),
-    );
-
-    let valid = files_under(&suite.join("valid"), "toml");
-    let invalid = files_under(&suite.join("invalid"), "toml");
-    assert!(!valid.is_empty() && !invalid.is_empty());
+fn toml_conforms() {
+    let reader = shared_program("tests/drivers/toml_to_json.osr", &[]);
     let mut wrong = Vec::new();
-    for path in valid {
+    for path in suite("toml/valid", "toml") {
         let read = Outcome::of(command(&reader).arg(&path));
         let expected = fs::read_to_string(path.with_extension("json")).unwrap();
         if read.status != Some(0) || tree(&read.stdout) != tree(&expected) {
@@ -71,7 +113,7 @@ fn the_conformance_suite_passes() {
             ));
         }
     }
-    for path in invalid {
+    for path in suite("toml/invalid", "toml") {
         let read = Outcome::of(command(&reader).arg(&path));
         if read.status != Some(1) {
             wrong.push(format!(
