@@ -241,6 +241,27 @@ fn a_remainder_that_starts_natural_stays_so() {
 }
 
 #[test]
+fn a_fixed_load_leaves_a_loop_that_stores_elsewhere() {
+    let source = "fn subject(rows: &mut [Vec[int]], at: int) { let mut x = 0;
+        while x < rows[1][at] { rows[0][x] = x; x += 1; } }";
+    let is_free_of_loads = |pass| {
+        let lines = optimised(source, pass);
+        let head = lines.iter().rposition(|line| line.contains("i64 = param"));
+        !lines[head.unwrap() + 1..]
+            .iter()
+            .any(|line| line.contains("load"))
+    };
+    assert!(!is_free_of_loads("unswitch") && is_free_of_loads("apart"));
+}
+
+#[test]
+fn one_division_gives_the_remainder_too() {
+    let source = "fn subject(a: int, b: int) -> int { a % b ^ a / b }";
+    changes("quotients", " rem ", (1, 0), source);
+    changes("quotients", " div ", (1, 1), source);
+}
+
+#[test]
 fn a_branch_on_floats_becomes_a_choice() {
     let source = "fn subject(a: f64, b: f64) -> f64 { let c = if a < b { a } else { b }; c * c }";
     changes("select", "branch", (1, 0), source);

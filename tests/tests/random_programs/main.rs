@@ -6,6 +6,7 @@
 mod core_subset;
 mod counted_loops;
 mod general;
+mod grid_loops;
 mod routes;
 mod vector_loops;
 
@@ -172,7 +173,13 @@ fn compare_family(family: &Family) {
 fn every_route_agrees() {
     compare_family(&Family {
         name: "random",
-        generate: |seed| [general::generate, counted_loops::generate][seed as usize % 2](seed),
+        generate: |seed| {
+            [
+                general::generate,
+                counted_loops::generate,
+                grid_loops::generate,
+            ][seed as usize % 3](seed)
+        },
         quick_slice: 0..200,
         further_routes: &[],
     });
