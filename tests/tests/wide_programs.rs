@@ -175,3 +175,18 @@ fn tables_of_numbers_serve_wherever_arrays_do() {
             .contains("256 does not fit in `u8`")
     );
 }
+
+#[test]
+fn many_variables_meet_after_many_arms() {
+    let source = format!(
+        r#"fn main() {{
+            {}
+            for round in 0..1000 {{ match round % 250 {{ {} _ => {{}} }} }}
+            println(f"{{v0}} {{v199}} {{{} 0}}");
+        }}"#,
+        each(200, "let mut v# = #;"),
+        each(200, "# => v# += round,"),
+        each(200, "v# +").replace('\n', " "),
+    );
+    expect_output(&source, "1500 2495 399500\n");
+}

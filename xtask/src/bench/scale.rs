@@ -35,7 +35,7 @@ const ROWS: &[Rows] = &[
         "check",
         &[
             (FUNCTIONS, 3000),
-            (FALLIBLE_FIELDS, 400),
+            (FALLIBLE_FIELDS, 1000),
             (CAPTURES, 1000),
             (BORROWS, 3000),
             (VARIANTS, 3000),
@@ -52,9 +52,10 @@ const ROWS: &[Rows] = &[
     (
         "build",
         &[
-            (FALLIBLE_FIELDS, 200),
+            (FALLIBLE_FIELDS, 500),
             (CHAIN, 2000),
             (TABLE, 10_000),
+            (NUMBERS, 50_000),
             (IMPLS, 1000),
         ],
     ),
@@ -62,7 +63,7 @@ const ROWS: &[Rows] = &[
     ("build --release", FINAL),
     (
         "build --release",
-        &[(LOOPS, 400), (VARIANTS, 300), (IMPLS, 1000)],
+        &[(LOOPS, 400), (ARMS, 300), (VARIANTS, 300), (IMPLS, 1000)],
     ),
     ("build --explain", &[(LOOPS, 400)]),
     ("build --target aarch64-linux", FINAL),
@@ -75,7 +76,7 @@ const ROWS: &[Rows] = &[
         "build --target wasm32-wasi --release",
         &[(LIVE_VALUES, 1500)],
     ),
-    ("build --link members.a", &[(MEMBERS, 100)]),
+    ("build --link members.a", &[(MEMBERS, 500)]),
     ("lower -o out.ir", &[(FUNCTIONS, 1500)]),
     ("optimize saved.ir -o out.ir", &[(FUNCTIONS, 1500)]),
     ("build saved.ir", &[(FUNCTIONS, 1500), (TABLE, 10_000)]),

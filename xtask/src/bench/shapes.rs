@@ -76,6 +76,13 @@ pub const LOOPS: Shape = Shape {
 <<for at in 0..all.len() { all[at] +%= #; }\n>>seen(all[1]); }",
 };
 
+pub const ARMS: Shape = Shape {
+    name: "arms that set variables",
+    text: "fn main() { <<let mut v# = one();\n>>
+for round in 0..one() { match seen(round) { <<# => v# +%= round,\n>>_ => {} } }
+<<seen(v#);\n>>}",
+};
+
 pub const EXITS: Shape = Shape {
     name: "owners and exits",
     text: "@cold fn text(n: int) -> Option[String] { (n >= 0).then(|| n.to_string()) }
@@ -122,6 +129,11 @@ pub const TABLE: Shape = Shape {
     name: "rows of a constant",
     text: "const ROWS: &[(int, &str)] = &[<<(#, \"row #\"),\n>>];
 fn main() { seen(ROWS[one() - 1].1.len()); }",
+};
+
+pub const NUMBERS: Shape = Shape {
+    name: "numbers of a table",
+    text: "static TABLE: [i32; ##] = [<<#, >>]; fn main() { seen(TABLE[one() - 1] as int); }",
 };
 
 pub const CONSTANTS: Shape = Shape {
