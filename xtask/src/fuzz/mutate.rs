@@ -5,6 +5,8 @@ use fastrand::Rng;
 use std::ops::Range;
 
 const LONGEST_INPUT: usize = 1 << 17;
+/// How many tokens away a variable or a statement is sought.
+const REACH: usize = 80;
 
 const NUMBERS: &str = "0 0 1 1 2 3 4 7 8 16 31 32 63 64 127 128 255 256 65535 65536 1073741824 \
     2147483647 2147483648 4294967295 4294967296 9223372036854775807 9223372036854775808 \
@@ -27,6 +29,7 @@ const ALIKE: &[&str] = &[
     "< <= > >= ==",
     "+= -= *= /= %= ^= <<=",
     "true false",
+    "&& ||",
     "break continue return",
 ];
 const GROUPS_OF_TYPES: usize = 2;
@@ -44,6 +47,8 @@ enum Kind {
 }
 
 type Token = (Kind, Range<usize>);
+/// A range of the sample, and what takes its place.
+type Edit = (Range<usize>, Vec<u8>);
 
 /// A sample, cut roughly into the tokens of any of the languages.
 pub struct Sample {
@@ -126,7 +131,7 @@ impl Sample {
     }
 
     /// Has the next operand of the IR be an earlier value of the same type.
-    fn swap_operand(&self, token: usize, random: &mut Rng) -> Option<(Range<usize>, Vec<u8>)> {
+    fn swap_operand(&self, token: usize, random: &mut Rng) -> Option<Edit> {
         let is_read = |at: &usize| {
             self.tokens[*at].0 == Kind::Marked(b'%') && self.defined_type(*at).is_none()
         };
@@ -141,18 +146,74 @@ impl Sample {
         Some((self.tokens[operand].1.clone(), other.to_vec()))
     }
 
-    /// A change that is likely to be accepted.
-    fn gentle_edit(&self, random: &mut Rng) -> (Range<usize>, Vec<u8>) {
+    /// The names that `let` declares near a token.
+    fn locals(&self, token: usize) -> Vec<&[u8]> {
+        let around = token.saturating_sub(REACH).max(1)..self.tokens.len().min(token + REACH);
+        let is_declared = |at: &usize| {
+            matches!(self.text(at - 1), b"let" | b"mut")
+                && self.tokens[*at].0 == Kind::Small
+                && self.text(*at) != b"mut"
+        };
+        around.filter(is_declared).map(|at| self.text(at)).collect()
+    }
+
+    /// Has the next mention of a local variable name another.
+    fn swap_local(&self, token: usize, random: &mut Rng) -> Option<Edit> {
+        let locals = self.locals(token);
+        let mut following = (token..self.tokens.len()).take(REACH);
+        let mention = following.find(|at| locals.contains(&self.text(*at)))?;
+        let others = Vec::from_iter(locals.iter().filter(|name| **name != self.text(mention)));
+        Some((
+            self.tokens[mention].1.clone(),
+            random.choice(others)?.to_vec(),
+        ))
+    }
+
+    /// The next line that is a whole statement of a body.
+    fn statement(&self, token: usize) -> Option<Range<usize>> {
+        let ends = (token..self.tokens.len())
+            .take(REACH)
+            .filter(|at| self.text(*at) == b";");
+        ends.map(|end| self.line(end)).find(|line| {
+            let text = &self.bytes[line.clone()];
+            let count = |among: &[u8]| text.iter().filter(|byte| among.contains(byte)).count();
+            text.starts_with(b" ") && count(b"([{") == count(b")]}")
+        })
+    }
+
+    /// Drops a statement or repeats it nearby, which upsets moves and borrows and not the grammar.
+    fn move_statement(&self, token: usize, random: &mut Rng) -> Option<Edit> {
+        let statement = self.statement(token)?;
+        if random.usize(..3) == 0 {
+            return Some((statement, Vec::new()));
+        }
+        let later = self.statement(token + random.usize(..REACH / 2))?;
+        Some((later.end..later.end, self.bytes[statement].to_vec()))
+    }
+
+    /// A change that is likely to be parsed.
+    fn gentle_edit(&self, random: &mut Rng) -> Edit {
         let token = random.usize(..self.tokens.len());
-        let swapped = random.bool().then(|| self.swap_operand(token, random));
-        swapped.flatten().unwrap_or_else(|| match random.bool() {
+        let fitting = match random.usize(..4) {
+            0 => self
+                .swap_operand(token, random)
+                .or_else(|| self.swap_local(token, random)),
+            1 => self
+                .swap_operand(token, random)
+                .or_else(|| self.move_statement(token, random)),
+            _ => None,
+        };
+        fitting.unwrap_or_else(|| match random.bool() {
             true => self.swap_alike(token, random),
             false => self.swap_number(token, random),
         })
     }
 
-    fn swap_number(&self, token: usize, random: &mut Rng) -> (Range<usize>, Vec<u8>) {
-        let number = self.near(token, Kind::Number, random);
+    fn swap_number(&self, token: usize, random: &mut Rng) -> Edit {
+        let mut around = (token..self.tokens.len()).chain(0..token);
+        let number = around
+            .find(|at| self.tokens[*at].0 == Kind::Number)
+            .unwrap_or(token);
         let small = random.u8(..10).to_string().into();
         let value = if random.bool() {
             small
@@ -162,8 +223,7 @@ impl Sample {
         (self.tokens[number].1.clone(), value)
     }
 
-    /// A range of the sample, and what takes its place.
-    fn edit(&self, other: &Sample, random: &mut Rng) -> (Range<usize>, Vec<u8>) {
+    fn edit(&self, other: &Sample, random: &mut Rng) -> Edit {
         let token = random.usize(..self.tokens.len());
         let (kind, range) = self.tokens[token].clone();
         let (near, far) = (
@@ -205,7 +265,7 @@ impl Sample {
     }
 
     /// Changes the next token that is in a group.
-    fn swap_alike(&self, token: usize, random: &mut Rng) -> (Range<usize>, Vec<u8>) {
+    fn swap_alike(&self, token: usize, random: &mut Rng) -> Edit {
         let first_group = if random.usize(..4) == 0 {
             0
         } else {
@@ -213,10 +273,10 @@ impl Sample {
         };
         for next in (token..self.tokens.len()).take(40) {
             let text = self.text(next);
-            if matches!(
-                self.tokens[next].0,
-                Kind::Number | Kind::Marked(_) | Kind::Other
-            ) {
+            let (kind, range) = &self.tokens[next];
+            // An operator with no space after it is a prefix, and has no like.
+            let is_infix = *kind == Kind::Operator && self.bytes.get(range.end) == Some(&b' ');
+            if !is_infix && !matches!(kind, Kind::Small | Kind::Capital) {
                 continue;
             }
             let has = |group: &&&str| group.as_bytes().split(|b| *b == b' ').any(|w| w == text);
@@ -231,7 +291,7 @@ impl Sample {
     /// `other` lends its tokens.
     pub fn mutate_text(&self, other: &Sample, random: &mut Rng) -> Vec<u8> {
         let count = [1, 1, 1, 1, 2, 2, 3, 6][random.usize(..8)];
-        let is_gentle = random.usize(..3) == 0;
+        let is_gentle = random.bool();
         let edit = |_| {
             if is_gentle {
                 self.gentle_edit(random)
