@@ -2,7 +2,7 @@
 
 use crate::{PLAIN, Program, RELEASE, modes, transpilers};
 use osier_tests::stages::{SANITISED, Stage, Variant};
-use osier_tests::{Outcome, command, is_installed, root, succeed};
+use osier_tests::{Outcome, aarch64, command, is_installed, root, succeed};
 use std::fs;
 
 #[test]
@@ -203,4 +203,22 @@ fn a_cargo_project_builds_and_is_written_again() {
         fs::read_to_string(file("src/main.rs")).unwrap()
     );
     assert!(!file("Cargo.toml").exists());
+}
+
+/// There the C library would keep the routine that `std` names for a handler to return to.
+#[test]
+fn a_signal_handler_returns_on_aarch64() {
+    if !aarch64::can_run_transpiled() {
+        return;
+    }
+    let program = Program::from_tests("run/std/pipelines.osr");
+    let expected = fs::read_to_string(program.path.with_extension("out")).unwrap();
+    let outcome = program.run_by(
+        Stage::C,
+        Variant {
+            cc: aarch64::GCC,
+            ..PLAIN
+        },
+    );
+    assert_eq!(expected, outcome.expect_status(0).stdout);
 }
