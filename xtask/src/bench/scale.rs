@@ -76,7 +76,7 @@ const ROWS: &[Rows] = &[
         "build --target wasm32-wasi --release",
         &[(LIVE_VALUES, 1500)],
     ),
-    ("build --link members.a", &[(MEMBERS, 2000)]),
+    ("build --link members.a", &[(MEMBERS, 200)]),
     ("lower -o out.ir", &[(FUNCTIONS, 1500)]),
     ("optimize saved.ir -o out.ir", &[(FUNCTIONS, 1500)]),
     ("build saved.ir", &[(FUNCTIONS, 1500), (TABLE, 10_000)]),

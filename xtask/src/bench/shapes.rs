@@ -188,7 +188,8 @@ pub const EXPORTS: Shape = Shape {
 pub const MEMBERS: Shape = Shape {
     name: "members of an archive",
     text: "extern \"c\" fn f0(n: int) -> int; fn main() { seen(unsafe { f0(one()) }); }
-<<\n=== f#.c\nlong f#+(long); long f#(long n) { return f#+(n) + 1; }>>
+<<\n=== f#.c\nlong f#+(long); long (*next#[400])(long) = {[0 ... 399] = f#+};
+long f#(long n) { return next#[n](n); }>>
 === last.c\nlong f##(long n) { return n; }",
 };
 
