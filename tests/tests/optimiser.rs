@@ -255,6 +255,21 @@ fn a_fixed_load_leaves_a_loop_that_stores_elsewhere() {
 }
 
 #[test]
+fn sums_of_floats_run_side_by_side() {
+    let source = "fn subject(weights: &[f64], x: &[f64], y: &mut [f64]) { for row in 0..y.len() {
+        let mut sum = 0.0; for k in 0..x.len() { sum += weights[row * x.len() + k] * x[k]; } y[row] = sum; } }";
+    changes("jam", "f64 = mul", (1, 5), source);
+}
+
+#[test]
+fn a_total_in_memory_becomes_a_sum() {
+    let source = "fn subject(sums: &mut [u32], at: int, values: &[u32]) {
+        for value in values { sums[at] +%= *value; } }";
+    let is_vectorised = |line: &String| line.contains("v128");
+    assert!(optimised(source, "vectorise").iter().any(is_vectorised));
+}
+
+#[test]
 fn one_division_gives_the_remainder_too() {
     let source = "fn subject(a: int, b: int) -> int { a % b ^ a / b }";
     changes("quotients", " rem ", (1, 0), source);

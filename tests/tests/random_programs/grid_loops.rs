@@ -79,7 +79,55 @@ impl Writer {
         }
     }
 
+    /// A sum for each outer round, which then stores it.
+    fn nest(&mut self) -> String {
+        let mut term = || {
+            let index = self.pick(&[
+                "k",
+                "k",
+                "k + 1",
+                "j",
+                "at",
+                "9 - k",
+                "(j + k) & 7",
+                "j + k",
+            ]);
+            match self.rng.u8(..4) {
+                0 => format!("{}[{index}].get()", self.pick(&["left", "right"])),
+                _ => format!("g[{}][{index}]", self.pick(&["r", "s", "2", "j % 3"])),
+            }
+        };
+        let (a, b) = (term(), term());
+        let start = self.pick(&["0.0 as T", "0.0 as T", "g[s][j]", "y"]);
+        let outer = self.pick(&["1..n", "1..=n", "(1..n).rev()"]);
+        let inner = self.pick(&["0..at", "0..at", "1..r + 3", "(0..at).rev()", "0..j / 2"]);
+        if self.rng.u8(..3) == 0 {
+            let row = self.pick(&["r", "2"]);
+            let step = if self.is_float { "* 0.25 -" } else { "^" };
+            return format!(
+                "for j in {outer} {{ for k in {inner} {{ g[{row}][j] = g[{row}][j] {step} {a}.min({b}); }} }}"
+            );
+        }
+        if !self.is_float {
+            return String::new();
+        }
+        let end = self.pick(&[
+            "g[r][j] = sum;",
+            "g[2][j + 1] += sum;",
+            "left[j].set(sum);",
+            "x += sum;",
+            "y = y.min(sum); g[s][at] = y;",
+        ]);
+        format!(
+            "for j in {outer} {{ let mut sum = {start};
+            for k in {inner} {{ sum += {a} * 0.25 - {b}; }} {end} }}"
+        )
+    }
+
     fn repetition(&mut self) -> String {
+        if self.rng.u8(..5) <= self.is_float as u8 {
+            return self.nest();
+        }
         let range = self.pick(&[
             "1..n",
             "1..=n",
