@@ -146,6 +146,19 @@ fn the_repl_survives_errors_and_panics() {
 }
 
 #[test]
+fn the_repl_ends_when_the_program_exits() {
+    replay("repl", "exit.repl");
+}
+
+#[test]
+fn a_program_has_the_same_name_compiled_and_interpreted() {
+    let source = "use std.env;\nfn main() { println(&env.args()[0]); }";
+    for words in ["run", "interpret"] {
+        assert_eq!(run_source(source, words).stdout, "case.osr\n");
+    }
+}
+
+#[test]
 fn the_repl_obeys_the_options() {
     replay(
         "repl --comptime-budget 2 --message-format json",
