@@ -20,12 +20,17 @@ pub fn can_run_c() -> bool {
     can_run() && crate::is_installed(GCC)
 }
 
-/// Whether there are also a C compiler and Rust's library for it.
-pub fn can_run_transpiled() -> bool {
+/// Whether Rust's library for it is there too. CI does not require it, since Debian has none for
+/// rustup's compiler.
+pub fn can_run_rust() -> bool {
     static HAS_RUST: LazyLock<bool> = LazyLock::new(|| {
         let question = ["--print", "target-libdir", "--target", RUST_TARGET];
         let folder = crate::Outcome::of(crate::command("rustc").args(question)).stdout;
-        crate::is_present(RUST_TARGET, Path::new(folder.trim()).is_dir())
+        let is_found = Path::new(folder.trim()).is_dir();
+        if !is_found {
+            crate::note_skipped(RUST_TARGET);
+        }
+        is_found
     });
     can_run_c() && *HAS_RUST
 }

@@ -214,11 +214,15 @@ pub fn is_installed(tool: &str) -> bool {
 fn is_present(tool: &str, is_found: bool) -> bool {
     if !is_found {
         assert!(std::env::var_os("CI").is_none(), "CI needs `{tool}`");
-        // What `eprintln!` writes is shown only if the test fails.
-        let note = format!("skipped: `{tool}` is not installed\n");
-        std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).expect("a stream");
+        note_skipped(tool);
     }
     is_found
+}
+
+fn note_skipped(tool: &str) {
+    // What `eprintln!` writes is shown only if the test fails.
+    let note = format!("skipped: `{tool}` is not installed\n");
+    std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).expect("a stream");
 }
 
 /// What `--last-pass` takes, in order. A wrong name gets the list of the right ones.

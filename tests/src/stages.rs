@@ -48,7 +48,7 @@ impl Variant {
         (stage, std::fs::read(program).expect("a readable file")).hash(&mut hasher);
         let later = std::env::var("STAGE_VARIANT").map_or(0, |n| n.parse().expect("a number"));
         let variant = Variant::numbered(hasher.finish() as u32 as usize + later);
-        match variant.is_emulated(stage) && !aarch64::can_run_transpiled() {
+        match variant.is_emulated(stage) && !stage.can_be_emulated() {
             true => Variant {
                 cc: "gcc",
                 ..variant
@@ -77,6 +77,14 @@ pub fn under_node(module: &Path) -> Command {
 }
 
 impl Stage {
+    /// Whether the tools are there to build its output for AArch64, and to run that.
+    pub fn can_be_emulated(self) -> bool {
+        match self {
+            Stage::Rust => aarch64::can_run_rust(),
+            _ => aarch64::can_run_c(),
+        }
+    }
+
     /// Those whose tools are here.
     pub fn installed() -> &'static [Stage] {
         static STAGES: LazyLock<Vec<Stage>> = LazyLock::new(|| {

@@ -305,6 +305,7 @@ fn transpiled_agrees_with(cc: &'static str) {
     for stage in Stage::installed()
         .iter()
         .filter(|stage| **stage != Stage::Wasm)
+        .filter(|stage| cc != aarch64::GCC || stage.can_be_emulated())
     {
         let variant = Variant {
             cc,
@@ -329,7 +330,7 @@ fn the_same_through_c_llvm_and_rust() {
 
 #[test]
 fn the_same_through_those_on_aarch64() {
-    if aarch64::can_run_transpiled() {
+    if aarch64::can_run_c() {
         transpiled_agrees_with(aarch64::GCC);
     }
 }

@@ -7,9 +7,6 @@ use osier_tests::stages::{Stage, Variant};
 /// LLVM probes no frame there by itself. `machine/guard` has the other stages.
 #[test]
 fn a_large_frame_cannot_jump_the_end_of_the_stack_on_aarch64() {
-    if !aarch64::can_run_transpiled() {
-        return;
-    }
     let text = "use std.thread;
 fn descend(depth: int) -> int {
     let mut block = unsafe { @uninitialised[[u8; 3_000_000]]() };
@@ -20,7 +17,7 @@ fn descend(depth: int) -> int {
 }
 fn main() { println(\"before\"); println(f\"{thread.spawn(|| descend(0)).join()}\"); }";
     let program = Program::new("frames.osr", text);
-    for stage in transpilers() {
+    for stage in transpilers().filter(|stage| stage.can_be_emulated()) {
         let outcome = program.run_by(
             stage,
             Variant {

@@ -208,7 +208,7 @@ fn a_cargo_project_builds_and_is_written_again() {
 /// There the C library would keep the routine that `std` names for a handler to return to.
 #[test]
 fn a_signal_handler_returns_on_aarch64() {
-    if !aarch64::can_run_transpiled() {
+    if !aarch64::can_run_c() {
         return;
     }
     let program = Program::from_tests("run/std/pipelines.osr");
