@@ -433,3 +433,34 @@ fn every_pass_and_reason_is_documented() {
     }
     assert!(count > 40);
 }
+
+/// The second loop reads its own total, through a pointer that the first loop has moved.
+#[test]
+fn a_pointer_from_one_copied_loop_is_followed_into_the_next() {
+    let code = r#"fn @"trap"(i64, i64, i64) {
+        b0: %0 i64 = param; %1 i64 = param; %2 i64 = param; unreachable;
+        }
+        fn @"sums"(ptr, ptr, i64) cold {
+        b0: %0 ptr = param unique; %1 ptr = param; %2 i64 = param;
+            %3 i64 = const 0; %4 i64 = const 1; %5 i64 = const 8; jump b1(%3, %0);
+        b1: %6 i64 = param; %7 ptr = param; %8 u8 = lt %6, %2; branch %8, b2, b3;
+        b2: %9 i64 = load %1+0; %10 i64 = add %9, %6; store %1+0, %10;
+            %11 i64 = add %6, %4; %12 ptr = address %7+8; jump b1(%11, %12);
+        b3: jump b4(%3);
+        b4: %13 i64 = param; %14 u8 = le %13, %2; branch %14, b5, b6;
+        b5: %15 i64 = load %0+16; %16 i64 = mul %13, %5; %17 ptr = offset %7, %16;
+            %18 i64 = load %17+0; %19 i64 = add %15, %18; store %0+16, %19;
+            %20 i64 = add %13, %4; jump b4(%20);
+        b6: return ();
+        }
+        fn @"main"() { slot $0 size 24 align 8 slot $1 size 8 align 8
+        b0: %0 i64 = const 1; store $0+8, %0; store $0+16, %0; store $1+0, %0;
+            %1 ptr = address $0+0; %2 ptr = address $1+0; call @"sums"(%1, %2, %0);
+            %3 i64 = load $0+16; call @"host.exit"(%3); unreachable;
+        }"#;
+    let head =
+        r#"osier-ir 1 checked entry @"main" trap @"trap" file 0 "p" import @"host.exit"(i64)"#;
+    let (folder, code) = (scratch(), code.replace(';', " !0:1:1"));
+    fs::write(folder.path().join("p.ir"), format!("{head} {code}")).unwrap();
+    osier_in(&folder, "run p.ir --release").expect_status(4);
+}

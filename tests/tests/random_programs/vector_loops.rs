@@ -190,7 +190,8 @@ impl Kernel {
         self.leaves = [("x", a), ("x", a), ("x", a), ("y", b), ("y", b), ("k", a)]
             .map(|(name, ty)| (name.into(), ty))
             .into();
-        if self.one_in(4) {
+        // What follows from the counter alone is worked out by other rules than the rest.
+        for _ in 0..self.pick(&[0, 0, 0, 0, 1, 1, 12]) {
             self.leaves.push(("i".into(), "i64"));
         }
         if self.one_in(2) {
