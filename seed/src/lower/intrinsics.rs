@@ -59,7 +59,7 @@ impl Body {
             ("size_of", _) => self.number(INT, ty.layout().size),
             ("align_of", _) => self.number(INT, ty.layout().align),
             ("needs_drop", _) => self.number(BOOL, ty.needs_drop().into()),
-            ("has_vectors" | "equal_bytes", _) => self.number(result, 0),
+            ("has_vectors" | "equal_bytes" | "is_plain", _) => self.number(result, 0),
             ("is_owned", _) => self.number(BOOL, is_owned(ty, &mut IndexSet::new()).into()),
             ("type_name", _) => self.text(text(&ty.to_string()).as_bytes(), TEXT),
             ("target", _) => self.text(text(&format!("{ARCH}-{OS}")).as_bytes(), TEXT),
