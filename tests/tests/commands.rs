@@ -7,29 +7,37 @@ use std::fs;
 const TESTS: &str = r#"
 test "passes" { println("hidden"); assert 1 + 1 == 2; }
 test "fails" { println("shown"); let two = 2; assert two + two == 5; }
-test "hangs" { println("last words"); loop {} }
 test "passes too" {}
 "#;
 
 #[test]
-fn one_panic_or_hang_fails_one_test() {
+fn one_panic_fails_one_test() {
     let folder = folder_with(&[("sums.osr", TESTS)]);
-    let outcome = osier_in(folder.path(), "test sums.osr --timeout 3 --jobs 3");
+    let outcome = osier_in(folder.path(), "test sums.osr --jobs 3");
     let report = outcome.expect_status(1).stdout;
     let verdicts = "test sums: passes ... ok\ntest sums: fails ... FAILED\n\
-                    test sums: hangs ... FAILED\ntest sums: passes too ... ok\n";
+                    test sums: passes too ... ok\n";
     assert!(report.starts_with(verdicts), "{report}");
-    for part in [
-        "shown",
-        "last words",
-        "left: 4",
-        "right: 5",
-        "sums.osr:3",
-        "than 3 s",
-    ] {
+    for part in ["shown", "left: 4", "right: 5", "sums.osr:3"] {
         assert!(report.contains(part), "no `{part}` in:\n{report}");
     }
-    assert!(!report.contains("hidden") && report.ends_with("2 passed, 2 failed\n"));
+    assert!(!report.contains("hidden") && report.ends_with("2 passed, 1 failed\n"));
+}
+
+/// A busy machine may stop a test before it has printed, and is then given longer.
+#[test]
+fn each_test_that_hangs_is_stopped() {
+    let source = r#"test "hangs" { println("last words"); loop {} } test "too" { loop {} }"#;
+    let folder = folder_with(&[("stuck.osr", source)]);
+    let keeps_last_words = [1, 5, 25].into_iter().any(|seconds| {
+        let words = format!("test stuck.osr --timeout {seconds} --jobs 1");
+        let report = osier_in(folder.path(), &words).expect_status(1).stdout;
+        let stopped = report.matches(&format!("than {seconds} s")).count();
+        assert_eq!(stopped, 2, "{report}");
+        assert!(report.ends_with("0 passed, 2 failed\n"), "{report}");
+        report.contains("last words")
+    });
+    assert!(keeps_last_words);
 }
 
 #[test]
@@ -53,7 +61,7 @@ fn a_filter_chooses_tests_by_name() {
     assert!(
         report
             .stdout
-            .ends_with("2 passed, 0 failed, 2 filtered out\n")
+            .ends_with("2 passed, 0 failed, 1 filtered out\n")
     );
 }
 
