@@ -46,6 +46,43 @@ fn a_long_list_that_is_left_drops_its_operands_backward() {
 }
 
 #[test]
+fn a_list_of_any_length_drops_its_operands_before_its_temporaries() {
+    for (count, stop) in [(10, 8), (64, 8), (150, 140)] {
+        let operands = each(count, "own(Owner(1000 + #).0 - 1000, stop)?,");
+        let source = format!(
+            "{OWNER} fn make(stop: int) -> Option[()] {{ let _all = [{operands}]; None }}
+            fn main() {{ make({stop}); }}"
+        );
+        let temporaries = (1000..=1000 + stop).rev();
+        expect_output(&source, &dropped((0..stop).rev().chain(temporaries)));
+    }
+}
+
+#[test]
+fn many_ways_out_of_a_loop_drop_what_is_in_scope() {
+    let steps = each(
+        150,
+        "let _owner# = Owner(#); if stop == # { if round == 1 { continue; } break; }",
+    );
+    for head in [
+        "loop",
+        "while round < 9",
+        "for _ in 0..9",
+        "comptime for _ in 0..2",
+    ] {
+        let source = format!(
+            "{OWNER} fn run(stop: int) {{
+                let (_outer, mut round) = (Owner(999), 0);
+                {head} {{ round += 1; {steps} }}
+            }}
+            fn main() {{ run(3); run(140); }}"
+        );
+        let run = |stop: usize| dropped((0..=stop).rev()).repeat(2) + "999 ";
+        expect_output(&source, &(run(3) + &run(140)));
+    }
+}
+
+#[test]
 fn exits_between_moves_of_fields_drop_the_rest() {
     let source = format!(
         "{OWNER} struct Wide {{ {} }}
