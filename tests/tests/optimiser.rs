@@ -384,6 +384,21 @@ fn explanations_give_places_and_reasons() {
 }
 
 #[test]
+fn the_copy_of_a_loop_that_ends_where_int_does_is_not_explained() {
+    let folder = scratch();
+    let source = "@cold fn flip(a: &mut [u8], low: int, high: int) { for i in (low..=high).rev() { a[i] ^= 5; } }
+fn main() { flip(&mut [1, 2], 0, 1); }";
+    fs::write(folder.path().join("p.osr"), source).unwrap();
+    let text = osier_in(&folder, "build p.osr --explain")
+        .expect_status(0)
+        .stderr;
+    assert!(
+        text.contains("vectorised [map]") && !text.contains("not vectorised"),
+        "{text}"
+    );
+}
+
+#[test]
 fn explanations_come_as_json_too() {
     let text = explained("", " --message-format json");
     let notes: Vec<serde_json::Value> = text

@@ -187,12 +187,19 @@ impl Kernel {
             5 => (format!("for i in 0..n {{ {indexed}"), "out[i + d]", ""),
             _ => (format!("for i in 0..n {{ {indexed}"), "out[i]", ""),
         };
+        // What follows from the counter alone is worked out by other rules than the rest.
+        let (factor, op_of_counter) = (
+            self.pick(&["i as int", "d", "3", "(i as int + 1)"]),
+            self.pick(&["*%", "*%", "+%", "-%", "^"]),
+        );
+        let counted = format!("({factor} {op_of_counter} i as int)");
         self.leaves = [("x", a), ("x", a), ("x", a), ("y", b), ("y", b), ("k", a)]
             .map(|(name, ty)| (name.into(), ty))
             .into();
-        // What follows from the counter alone is worked out by other rules than the rest.
-        for _ in 0..self.pick(&[0, 0, 0, 0, 1, 1, 12]) {
-            self.leaves.push(("i".into(), "i64"));
+        for leaf in ["i", &counted, &counted] {
+            if self.one_in(4) {
+                self.leaves.push((leaf.into(), "i64"));
+            }
         }
         if self.one_in(2) {
             let old = if place == "*r" {
