@@ -33,6 +33,33 @@ fn main() { println(\"before\"); println(f\"{thread.spawn(|| descend(0)).join()}
     }
 }
 
+/// The other compilers are not asked to optimise, so each value takes room in a frame.
+#[test]
+fn every_stage_recurses_as_deeply_as_native_code() {
+    let text = "use std.thread;
+fn descend(depth: int) -> int {
+    if depth == 0 { return 0; }
+    let mut sum = descend(depth - 1);
+    for factor in 1..3 { sum = (sum + depth * factor + (depth - 1) * 3 + (depth + 2) / 5) % 1009; }
+    sum = (sum * 2 + depth * 7 + (depth - 3) * (sum + 1) + (depth + 4) / 3 + sum / 2) % 1013;
+    sum
+}
+fn main() {
+    println(f\"{descend(90_000)}\");
+    if @target() != \"wasm32-wasi\" { println(f\"{thread.spawn(|| descend(90_000)).join()}\"); }
+}";
+    let program = Program::new("deep.osr", text);
+    let expected = program.osier("run").expect_status(0).stdout;
+    for &stage in Stage::installed() {
+        let found = program.run_by(stage, PLAIN).expect_status(0).stdout;
+        assert_eq!(
+            found.lines().count(),
+            if stage == Stage::Wasm { 1 } else { 2 }
+        );
+        assert!(expected.starts_with(&found), "{stage:?}: {found}");
+    }
+}
+
 /// A loop around `count` conditions, and what it prints.
 fn long_loop(count: i64) -> (Program, String) {
     let step = |n| {

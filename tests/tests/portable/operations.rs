@@ -3,6 +3,7 @@
 
 use crate::{PLAIN, Program};
 use osier_tests::stages::{PLAIN_C, SANITISED, Stage, Variant};
+use osier_tests::{aarch64, succeed};
 use std::fmt::Write;
 
 const INTEGERS: [&str; 8] = ["i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"];
@@ -192,5 +193,51 @@ fn main() { println(f\"{turned(f64.NAN).to_bits():x} {less(1.0, f64.NAN).to_bits
     for words in ["run", "run --release", "interpret", "interpret --release"] {
         let printed = program.osier(words).expect_status(0).stdout;
         assert_eq!("7ff8000000000000 fff8000000000000\n", printed, "{words}");
+    }
+}
+
+#[test]
+fn a_choice_keeps_every_bit_of_a_float() {
+    let mut ir = Ir::default();
+    ir.line("fn @\"choose\"(u64, u64) {\nb0:");
+    let params = [(); 2].map(|_| ir.value("u64", "param"));
+    for (float, bits) in [("f32", "u32"), ("f64", "u64")] {
+        let [a, b] = params.clone().map(|param| {
+            let cut = ir.value(bits, &format!("convert {param}"));
+            ir.value(float, &format!("bitcast {cut}"))
+        });
+        let mut tests = ["eq", "ne", "lt", "le", "gt", "ge"]
+            .map(|op| format!("{op} {a}, {b}"))
+            .to_vec();
+        tests.push(format!("lt {}, {}", params[0], params[1]));
+        tests.push(format!("convert {}", params[0]));
+        for test in tests {
+            let test = ir.value("u8", &test);
+            let chosen = ir.value(float, &format!("select {test}, {a}, {b}"));
+            let chosen = ir.value(bits, &format!("bitcast {chosen}"));
+            ir.show(&chosen);
+        }
+    }
+    ir.line("return ()");
+    ir.line("}\nfn @\"main\"() {\nb0:");
+    let edges =
+        [0, 1, 7, 10, 13, 15, 17, 19].map(|at| ir.value("u64", &format!("const {}", EDGES[at])));
+    for a in &edges {
+        for b in &edges {
+            ir.line(&format!("call @\"choose\"({a}, {b})"));
+        }
+    }
+    ir.line("return ()");
+    ir.line("}");
+    let program = ir.finish();
+    agree(&program, edges.len().pow(2) * 16);
+    let expected = program.osier("interpret").stdout;
+    for mode in ["", " --release"] {
+        assert!(expected == program.osier(&format!("run{mode}")).stdout);
+        if aarch64::can_run() {
+            let words = format!("build --target aarch64-linux -o arm{mode}");
+            program.osier(&words).expect_status(0);
+            assert!(expected == succeed(&mut aarch64::command(program.folder.path().join("arm"))));
+        }
     }
 }
