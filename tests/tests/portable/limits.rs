@@ -60,6 +60,23 @@ fn main() {
     }
 }
 
+#[test]
+fn a_child_process_gets_the_usual_stack() {
+    let text = "use std.process.Command;
+fn main() -> Result[()] {
+    Command.new(\"sh\").args([\"-c\", \"ulimit -s\"]).status()?;
+    Ok(())
+}";
+    let program = Program::new("child.osr", text);
+    let expected = program.osier("run").expect_status(0).stdout;
+    for stage in transpilers().take(1) {
+        assert_eq!(
+            expected,
+            program.run_by(stage, PLAIN).expect_status(0).stdout
+        );
+    }
+}
+
 /// A loop around `count` conditions, and what it prints.
 fn long_loop(count: i64) -> (Program, String) {
     let step = |n| {
