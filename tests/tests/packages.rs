@@ -92,6 +92,25 @@ fn a_dependency_is_not_charged_for_what_it_is_given() {
 }
 
 #[test]
+fn a_grant_covers_the_contracts_that_other_packages_inherit() {
+    let main = "use store.disk.Disk;\nstruct Own;\n\
+                impl Disk for Own { fn ready(&self) -> bool { println(\"a\"); true }\n\
+                fn spin(&self) {} }\nfn main() { Own.spin(); }";
+    let with_clause = |clause: &str| {
+        let disk =
+            format!("pub trait Disk {{ fn ready(&self) -> bool; fn spin(&self) {clause}; }}");
+        let tree = with_store("", &disk);
+        tree.write("app/src/main.osr", main);
+        tree
+    };
+    with_clause("requires println(\"b\") == ()").refuses("app", &["E0402", "uses `io`"]);
+    assert_eq!(
+        with_clause("requires self.ready()").prints("app", "run"),
+        "a\n"
+    );
+}
+
+#[test]
 fn a_package_passes_on_only_what_it_holds() {
     let tree = with_store("", PURE);
     tree.package("store", "low = { path = \"../low\", allow = [\"net\"] }")
