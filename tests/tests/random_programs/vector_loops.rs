@@ -342,11 +342,25 @@ fn vector_loops_do_what_scalar_loops_do() {
                 format!("{} {number}", folder.display()),
             );
             assert!(matches!(expected.0, Some(0 | 101)), "{case}: {expected:?}");
-            for name in ["sse2", "saved", "twice"] {
+            let first_faulty_pass = |cpu: &str| {
+                osier_tests::pass_names().into_iter().find(|pass| {
+                    let options = format!("--release --cpu {cpu} --last-pass {pass}");
+                    succeed(&mut compiler(&format!("build loops.osr {options} -o part")));
+                    built("part") != expected
+                })
+            };
+            let blame = |cpu: &str| format!("first changed by {:?}", first_faulty_pass(cpu));
+            assert_eq!(expected, built("sse2"), "{case}: {}", blame("x86-64"));
+            for name in ["saved", "twice"] {
                 assert_eq!(expected, built(name), "{case} {name}");
             }
             if is_x86_feature_detected!("avx2") {
-                assert_eq!(expected, built("avx2"), "{case} with AVX2");
+                assert_eq!(
+                    expected,
+                    built("avx2"),
+                    "{case} with AVX2: {}",
+                    blame("x86-64-v3")
+                );
             }
             if aarch64::can_run() {
                 let emulated =
