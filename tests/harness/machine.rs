@@ -31,7 +31,7 @@ fn a_frame_cannot_jump_the_guard(route: Route) {
     let leap = "
         use std.env;
         fn leap() {
-            let mut block = unsafe { @uninitialised[[u8; 40_000_000]]() };
+            let mut block = unsafe { @uninitialised[[u8; FRAME]]() };
             let looks: Vec[fn(&mut [u8])] = [|bytes| bytes[0] = 1; 2];
             looks[env.args().len()](&mut block);
         }
@@ -58,7 +58,12 @@ fn a_frame_cannot_jump_the_guard(route: Route) {
         "wasm" => "fn main() { attempt(); }",
         _ => among_threads,
     };
-    let outcome = run(route, &format!("{leap}{main}")).expect_status(101);
+    let frame = match route.name {
+        "c" | "llvm" | "rust" => 200_000_000,
+        _ => 40_000_000,
+    };
+    let text = format!("const FRAME: int = {frame};{leap}{main}");
+    let outcome = run(route, &text).expect_status(101);
     assert!(
         outcome.stdout == "before\n" && outcome.stderr.starts_with("panic: stack overflow"),
         "{outcome:?}"
