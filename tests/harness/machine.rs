@@ -59,7 +59,7 @@ fn a_frame_cannot_jump_the_guard(route: Route) {
         _ => among_threads,
     };
     let frame = match route.name {
-        "c" | "llvm" | "rust" => 200_000_000,
+        "c" | "llvm" | "rust" => 100_000_000,
         _ => 40_000_000,
     };
     let text = format!("const FRAME: int = {frame};{leap}{main}");

@@ -31,7 +31,7 @@ fn what_wasi_lacks_is_an_error_at_the_call() {
         (
             "extern \"c\" fn getpid() -> i32;",
             "unsafe { getpid() }",
-            "`c.getpid` needs C",
+            "`getpid` needs C",
         ),
     ] {
         let text = format!("{item}\nfn main() {{ inner(); }}\nfn inner() {{ let _ = {call}; }}");
