@@ -119,6 +119,16 @@ fn many_exits_past_many_owners() {
 }
 
 #[test]
+fn many_exits_from_a_constant() {
+    let steps = lines(200, |n| format!("let n = below({n})?;"));
+    let items = format!(
+        "fn below(n: int) -> Option[int] {{ if n < 190 {{ Some(n) }} else {{ None }} }}
+        const LAST: Option[int] = {{ {steps} Some(n) }};"
+    );
+    expect_answer(&items, "Some(LAST.unwrap_or(7) * one)", 7);
+}
+
+#[test]
 fn chains_of_definitions() {
     let constants = lines(ARMS, |n| format!("const C{n}: int = C{} + 1;", n + 1));
     expect_answer(
