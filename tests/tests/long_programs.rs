@@ -153,3 +153,11 @@ fn types_that_are_reached_by_many_paths() {
     let items = format!("{types} fn sent[T: Send + Sync]() -> int {{ 1 }}");
     expect_answer(&items, "Some(sent[T0]() + one)", 2);
 }
+
+#[test]
+fn a_type_past_the_limit_has_no_size() {
+    let size_of = |rows: usize| format!("Some(one * @size_of[[[u64; 1024]; {rows}]]())");
+    expect_answer("", &size_of(100_000), 819_200_000);
+    let refusal = run("", &size_of(1_000_000)).expect_status(1).stderr;
+    assert!(refusal.contains("too large for one value"), "{refusal}");
+}
