@@ -479,3 +479,18 @@ fn a_pointer_from_one_copied_loop_is_followed_into_the_next() {
     fs::write(folder.path().join("p.ir"), format!("{head} {code}")).unwrap();
     osier_in(&folder, "run p.ir --release").expect_status(4);
 }
+
+#[test]
+fn a_vector_may_be_read_before_it_is_stored() {
+    let code = r#"osier-ir 1 checked entry @"main" trap @"trap" file 0 "p" import @"host.exit"(i64)
+        fn @"trap"(i64, i64, i64) { b0: %0 i64 = param; %1 i64 = param; %2 i64 = param; unreachable; }
+        static @"kept" size 16 align 16 "" []
+        fn @"main"() { slot $0 size 16 align 16 b0:
+            %0 v128 = load $0+0; %1 v128 = vector add i16 %0, %0;
+            %2 ptr = global @"kept"; store %2+0, %1;
+            %3 i64 = const 4; call @"host.exit"(%3); unreachable;
+        }"#;
+    let folder = scratch();
+    fs::write(folder.path().join("p.ir"), code.replace(';', " !0:1:1")).unwrap();
+    osier_in(&folder, "run p.ir --release").expect_status(4);
+}
