@@ -114,3 +114,11 @@ fn outlines_give_the_bytes_that_the_source_of_std_gives() {
         assert!(embedded == read, "{program}");
     }
 }
+
+#[test]
+fn an_import_in_a_block_is_named_as_it_was_written() {
+    let source = "fn main() { use std.mem.swap; use std.mem.swap; }";
+    let folder = folder_with(&[("main.osr", source)]);
+    let refusal = osier_in(&folder, "check main.osr").expect_status(1);
+    assert!(refusal.stderr.contains("`swap` already"), "{refusal:?}");
+}
