@@ -61,6 +61,24 @@ fn its_c_has_no_undefined_behaviour() {
 }
 
 #[test]
+fn a_long_chain_that_is_wrong_ends_in_an_error() {
+    let folder = scratch();
+    let source = folder.path().join("main.osr");
+    for (start, link, end) in [
+        ("fn main() { i64", ".MAX", "; }"),
+        ("fn main() { Range[int]", ".Item", "; }"),
+        ("fn main() { let v = [1]; v", ".a[0]", "; }"),
+        ("fn main() { let b: bool = 1", " + 1", "; }"),
+    ] {
+        for links in [100, 390, 200_000] {
+            fs::write(&source, [start, &link.repeat(links), end].concat()).unwrap();
+            let outcome = Outcome::of(&mut seed_on("interpret", &source)).expect_status(1);
+            assert!(outcome.stderr.contains("main.osr:1:"), "{}", outcome.stderr);
+        }
+    }
+}
+
+#[test]
 fn an_error_names_its_cause_and_place_and_leaves_the_output() {
     let cases = [
         ("fn main() { let x = ; }", "unexpected `;`", "1:21"),

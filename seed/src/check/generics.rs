@@ -115,7 +115,7 @@ impl Env {
                 make(Head::Dyn(find_trait(path)), names.map(value))
             }
             // Here a variant does not hide an associated type.
-            E::Field(base, name) if let Some(ty) = self.associated(base, name) => ty,
+            E::Field(base, name) if let Some(ty) = self.associated(&self.meaning(base), name) => ty,
             _ if let Meaning::Type(ty) = self.meaning(written) => ty,
             _ => fail(written.pos, "cannot find this type"),
         }
@@ -130,6 +130,7 @@ impl Env {
 
     /// What a path means, variables aside. Type arguments that are left out are holes.
     pub fn meaning(&self, written: Expr) -> Meaning {
+        descend(written.pos);
         let (path, args) = match written.kind {
             E::Index(path, args) => (path, args),
             _ => (written, &[][..]),
@@ -142,26 +143,31 @@ impl Env {
             _ => {}
         }
         let named = |item: Decl, env: Env| make(Head::Named(item), env.types());
-        let generic = match (lookup(path), &path.kind) {
-            (Some(Def::Item(item)), _) => Env::of(item, &[]),
-            (_, E::Name(name)) if let Some(ty) = primitive(name) => return Meaning::Type(ty),
-            (Some(Def::Module(_)), _) => return Meaning::Module,
-            (Some(Def::Variant(item, index)), _) => {
-                return Meaning::Variant(named(item, Env::of(item, &[])), index);
-            }
-            (None, &E::Field(base, name)) => match self.meaning(base) {
-                Meaning::Type(ty) if let Some(index) = ty.variant(name) => {
-                    return Meaning::Variant(ty, index);
-                }
-                _ if let Some(ty) = self.associated(base, name) => return Meaning::Type(ty),
-                Meaning::Type(ty) => self.find_member(ty, name),
-                Meaning::Item(owner) if owner.item().is_trait() => owner.member(name, &[]),
-                Meaning::Module => None,
-                _ => return Meaning::Value,
-            }
-            .unwrap_or_else(|| fail(path.pos, format!("cannot find `{name}` here"))),
-            _ => return Meaning::Value,
+        // The base is asked once, or a chain would cost a power of its length.
+        let (owner, name) = match path.kind {
+            E::Field(base, name) => (self.meaning(base), name),
+            _ => (Meaning::Module, ""),
         };
+        let generic = match &owner {
+            Meaning::Module => match (lookup(path), &path.kind) {
+                (Some(Def::Item(item)), _) => Some(Env::of(item, &[])),
+                (_, E::Name(name)) if let Some(ty) = primitive(name) => return Meaning::Type(ty),
+                (Some(Def::Module(_)), _) => return Meaning::Module,
+                (Some(Def::Variant(item, index)), _) => {
+                    return Meaning::Variant(named(item, Env::of(item, &[])), index);
+                }
+                (None, E::Field(..)) => None,
+                (None, _) => return Meaning::Value,
+            },
+            Meaning::Type(ty) if let Some(at) = ty.variant(name) => {
+                return Meaning::Variant(ty, at);
+            }
+            _ if let Some(ty) = self.associated(&owner, name) => return Meaning::Type(ty),
+            Meaning::Type(ty) => self.find_member(ty, name),
+            Meaning::Item(owner) if owner.item().is_trait() => owner.member(name, &[]),
+            _ => return Meaning::Value,
+        }
+        .unwrap_or_else(|| fail(path.pos, format!("cannot find `{name}` here")));
         let (item, env) = (generic.item(), self.with_arguments(generic, args));
         match item.kind {
             ItemKind::Struct | ItemKind::Enum => Meaning::Type(named(item, env)),

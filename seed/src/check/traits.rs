@@ -171,12 +171,12 @@ impl Env {
     }
 
     /// `T.Name`, where the traits that are mentioned here win over others with such a member.
-    pub fn associated(&self, base: Expr, name: Name) -> Option<Ty> {
+    pub fn associated(&self, base: &Meaning, name: Name) -> Option<Ty> {
         let declares = |owner: &Decl| associated_types(owner).contains(&name);
         let owners = INDEX.1.get(name).filter(|all| all.iter().any(declares))?;
-        let ty = match self.meaning(base) {
+        let ty = match *base {
             Meaning::Type(ty) if ty.is_known() => ty,
-            other => return matches!(other, Meaning::Type(_)).then_some(HOLE),
+            _ => return matches!(base, Meaning::Type(_)).then_some(HOLE),
         };
         let own = self.owners.first().map(|&owner| match owner.kind {
             ItemKind::Impl(Some(path), _) => find_trait(path),

@@ -2,7 +2,7 @@
 
 use super::ast::{List, NUMBERS, Name, Operator};
 use crate::ir::Arithmetic;
-use crate::source::{Pos, fail, list, text};
+use crate::source::{Pos, fail, list, outside_subset, text};
 use std::{collections::HashSet, sync::LazyLock};
 
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +43,11 @@ pub fn lex(file: usize, source: &'static str) -> Vec<(Pos, Token, Pos)> {
     }
     while lexer.skip_trivia() {
         lexer.token();
+    }
+    // Some walks follow a chain of operators or members from each of its links.
+    let is_break = |it: &(Pos, Token, Pos)| matches!(it.1, Token::Fixed(";" | "," | "{" | "}"));
+    if let Some(past) = lexer.tokens.split(is_break).find_map(|run| run.get(2000)) {
+        outside_subset(past.0, "chains of over 2,000 tokens");
     }
     lexer.tokens
 }
