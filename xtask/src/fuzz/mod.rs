@@ -15,13 +15,14 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use ways::Way::{self, Driver, Osier};
 use ways::{Bench, Verdict};
 
 const BATCH: usize = 1000;
 const NEW_SAMPLE_ONE_IN: usize = 7;
 const SAMPLE_LENGTHS: Range<usize> = 60..10_000;
-const SHRINKING_TRIES: usize = 1500;
+const SHRINKING_TIME: Duration = Duration::from_secs(30);
 
 struct Reader {
     name: &'static str,
@@ -169,15 +170,13 @@ impl Campaign {
         kind: &str,
         report: &str,
     ) -> Result<()> {
-        // Cutting a binary moves its parts, and each try of a hang takes the whole cap.
-        let is_shrunk = !matches!(reader.corpus, Corpus::Objects) && !kind.starts_with("signal");
-        let tries = match way {
-            _ if !is_shrunk => 0,
-            Driver(_) => SHRINKING_TRIES,
-            _ => SHRINKING_TRIES / 5,
+        // Cutting a binary moves its parts.
+        let time = match reader.corpus {
+            Corpus::Objects => Duration::ZERO,
+            _ => SHRINKING_TIME,
         };
         let mut report = report.to_string();
-        let small = shrink::shrink(input.to_vec(), tries, |input| {
+        let small = shrink::shrink(input.to_vec(), time, |input| {
             Ok(match self.bench.run(way, input)? {
                 Verdict::Fault {
                     kind: same,
