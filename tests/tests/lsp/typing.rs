@@ -63,3 +63,19 @@ fn no_damage_stops_the_server() {
         editor.close(file);
     }
 }
+
+#[test]
+fn calls_left_open_at_any_depth_are_answered() {
+    let (mut editor, _folder) = editing(&[]);
+    for depth in [200, 3000] {
+        let text = format!("fn main() {{\n    {}abs(", "missing(".repeat(depth));
+        editor.open(MAIN, &text);
+        for question in QUESTIONS {
+            let mut params =
+                editor.place(MAIN, text.len() - (question != "signatureHelp") as usize);
+            params["range"] = json!({"start": params["position"], "end": params["position"]});
+            editor.request(&format!("textDocument/{question}"), params);
+        }
+        assert_eq!(editor.diagnostics(MAIN)[0]["severity"], 1);
+    }
+}
