@@ -99,7 +99,7 @@ fn pages_keep_text_as_text_and_every_link_leads_somewhere() {
         "app/src/tiles.osr",
         "use plane.shapes;\npub fn tile() -> shapes.Square { shapes.load(\"\") }\n",
     );
-    tree.write("app/src/all.osr", "pub use tiles.{tile as square};\n");
+    tree.write("app/src/all.osr", "pub use tiles.{tile as square};\nfn f() { pub use std.mem.take as inner; pub struct Inner; }\n");
     assert_eq!(tree.prints("app", "doc"), "target/doc/index.html\n");
     let mut pages = HashMap::new();
     for entry in fs::read_dir(tree.path("app/target/doc")).unwrap().flatten() {
@@ -108,6 +108,11 @@ fn pages_keep_text_as_text_and_every_link_leads_somewhere() {
             fs::read_to_string(entry.path()).unwrap(),
         );
     }
+    assert!(
+        !pages["module.app.all.html"]
+            .to_lowercase()
+            .contains("inner")
+    );
     let (tiles, shapes) = (
         &pages["module.app.tiles.html"],
         &pages["module.plane.shapes.html"],
