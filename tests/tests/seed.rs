@@ -119,6 +119,11 @@ fn an_error_names_its_cause_and_place_and_leaves_the_output() {
             "grow too large",
             "1:4",
         ),
+        (
+            "trait T { fn f(self); }\nimpl T for int { fn f() {} }\nfn main() { 1.f(); }",
+            "differs from the trait's",
+            "2:21",
+        ),
         ("fn main(n: int) {}", "takes no arguments", "1:4"),
         ("fn main() { \"\" as int; }", "cannot cast", "1:13"),
         ("fn main() requires true {}", "has no contracts", "1:4"),

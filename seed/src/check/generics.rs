@@ -130,7 +130,6 @@ impl Env {
 
     /// What a path means, variables aside. Type arguments that are left out are holes.
     pub fn meaning(&self, written: Expr) -> Meaning {
-        descend(written.pos);
         let (path, args) = match written.kind {
             E::Index(path, args) => (path, args),
             _ => (written, &[][..]),
@@ -145,7 +144,10 @@ impl Env {
         let named = |item: Decl, env: Env| make(Head::Named(item), env.types());
         // The base is asked once, or a chain would cost a power of its length.
         let (owner, name) = match path.kind {
-            E::Field(base, name) => (self.meaning(base), name),
+            E::Field(base, name) => {
+                descend(path.pos);
+                (self.meaning(base), name)
+            }
             _ => (Meaning::Module, ""),
         };
         let generic = match &owner {

@@ -78,7 +78,10 @@ pub fn zeroed(ty: Ty) -> Definition {
 }
 
 pub fn function(instance: Env) -> Symbol {
-    let instance = instance.dispatch().bounded();
+    let (declared, instance) = (instance.clone(), instance.dispatch().bounded());
+    if declared != instance && declared.signature() != instance.signature() {
+        fail(instance.item().pos, "this differs from the trait's method");
+    }
     let (item, module) = (instance.item(), module_name(instance.item().pos));
     symbol(Key::Function(instance), |count| match item.function().abi {
         Some(b"host") => format!("host.{}", item.name),
