@@ -157,6 +157,15 @@ fn ranges_remove_checks() {
 }
 
 #[test]
+fn an_even_number_is_halved_by_a_shift() {
+    let source =
+        |test| format!("fn subject(n: int) -> int {{ if {test} {{ n / 4 }} else {{ n }} }}");
+    changes("ranges", "div", (1, 0), &source("n % 8 == 0"));
+    changes("ranges", "div", (1, 1), &source("n % 2 == 0"));
+    changes("ranges", "div", (1, 1), &source("n % 4 != 0"));
+}
+
+#[test]
 fn what_one_turn_of_ranges_opens_the_next_removes() {
     changes(
         "ranges",
