@@ -177,8 +177,7 @@ fn a_comment_between_any_two_tokens_is_kept_and_settles() {
 fn rare_sequences_of_tokens_are_left_as_they_are() {
     let folder = scratch();
     let file = folder.path().join("a.osr");
-    let text =
-        "const A: ! = & &b;\nconst B: int =\n    /* why */ 1;\nconst C: bool = a is (| B);\n";
+    let text = "const A: ! = & &b;\nconst B: int =\n    /* why */ 1;\nconst C: bool = a is (| B);\nconst D: f64 = 4. .max(1.);\n";
     fs::write(&file, text).unwrap();
     format(&file, &["--check"]).expect_status(0);
 }
