@@ -94,6 +94,9 @@ fn each_is_position_independent_with_no_executable_stack() {
         };
         let loads = lines("LOAD");
         assert!(loads.len() == 3 && loads.iter().all(|line| line.ends_with(page)));
+        if is_installed("eu-elflint") {
+            built.here(command("eu-elflint"), "--strict hello");
+        }
         let setting = std::fs::read_to_string("/proc/sys/kernel/randomize_va_space");
         if built.is_native() && setting.is_ok_and(|setting| setting != "0\n") {
             assert_ne!(built.run(), built.run(), "{options}");

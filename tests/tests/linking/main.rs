@@ -1,5 +1,7 @@
 //! What C compilers put in objects and expect of a linker and a library, on each processor.
 
+mod rules;
+
 use osier_tests::{Tree, aarch64, is_installed};
 use pretty_assertions::assert_eq;
 
@@ -92,8 +94,17 @@ fn every_model_of_code_and_of_thread_local_data() {
         );
         each.shell("gcc -shared -fPIC lib.c -o lib.so");
         let particular: &[&str] = match each.is_native {
-            true => &["-fPIC -mtls-dialect=gnu2", "-mcmodel=large -fPIE"],
-            false => &["-fPIC -mtls-dialect=trad", "-fpic"],
+            true => &[
+                "-fPIC -mtls-dialect=gnu2",
+                "-mcmodel=large -fPIE",
+                "-mcmodel=medium -mlarge-data-threshold=1 -fcommon",
+            ],
+            false => &[
+                "-fPIC -mtls-dialect=trad",
+                "-fpic",
+                "-mcmodel=tiny",
+                "-mtls-size=32",
+            ],
         };
         for flags in ["-fPIE -fcommon", "-fPIC", "-fPIC -ftls-model=initial-exec"]
             .iter()
