@@ -108,3 +108,44 @@ fn a_call_is_repeated_if_it_is_interrupted_and_not_if_it_fails() {
         assert!(!tree.shell("", "ls -A").contains(".osier"));
     }
 }
+
+#[test]
+fn a_program_that_is_found_and_cannot_start_ends_the_search() {
+    let tree = Tree::new();
+    let program = "use std.process.Command;
+        fn main() -> Result[()] { Command.new(\"tool\").status().map(|_| ()) }";
+    tree.write("main.osr", program)
+        .write("forbidden/tool", "#!/bin/sh\necho forbidden")
+        .write("broken/tool", "echo broken")
+        .write("later/tool", "#!/bin/sh\necho later");
+    tree.shell("", "osier build main.osr; chmod +x broken/tool later/tool");
+    let with = |folders: &str| tree.shell("", &format!("PATH={folders} ./main 2>&1 || true"));
+    assert_eq!("later\n", with("absent:main:forbidden:later"));
+    let printed = with("forbidden:broken:later");
+    assert!(printed.starts_with("error: "), "{printed}");
+}
+
+#[test]
+fn a_listener_passes_over_a_connection_that_the_network_has_lost() {
+    if !is_installed("strace") {
+        return;
+    }
+    let program = "use std.net.{TcpListener, TcpStream};
+        fn main() -> Result[()] {
+            let listener = TcpListener.bind(\"127.0.0.1:0\")?;
+            let _client = TcpStream.connect(f\"{listener.local_addr()?}\")?;
+            listener.accept().map(|_| ())
+        }";
+    let tree = Tree::new();
+    tree.write("main.osr", program).prints("", "build main.osr");
+    for (error, status) in [
+        ("ECONNABORTED", 0),
+        ("EPROTO", 0),
+        ("ENETUNREACH", 0),
+        ("EMFILE", 1),
+    ] {
+        let mut strace = tree.command("", "strace");
+        let injection = format!("inject=accept4:error={error}:when=1");
+        Outcome::of(strace.args(["-o", "log", "-e", &injection, "./main"])).expect_status(status);
+    }
+}
