@@ -157,6 +157,37 @@ fn ranges_remove_checks() {
 }
 
 #[test]
+fn tuples_are_compared_with_no_ordering_made() {
+    let source = "fn subject(a: &(int, int), b: &(int, int)) -> int { (*a < *b) as int }";
+    changes("verdicts", "const 2", (2, 0), source);
+}
+
+#[test]
+fn one_outcome_of_a_three_way_comparison_takes_one_test() {
+    for outcome in ["Less", "Equal", "Greater"] {
+        let source = format!(
+            "fn subject(a: int, b: int) -> int {{ if a.cmp(&b) is {outcome} {{ a ^ 1 }} else {{ b }} }}"
+        );
+        let lines = optimised(&source, "sink");
+        let count = |word| lines.iter().filter(|line| line.contains(word)).count();
+        assert_eq!((count("select"), count("branch")), (1, 0), "{lines:#?}");
+    }
+}
+
+#[test]
+fn nested_iterators_with_known_ends_leave_no_loop() {
+    let source = "fn subject(g: &[[u8; 3]; 3]) -> int {
+        (0..3).flat_map(|y| (0..3).map(move |x| (x, y))).filter(|&(x, y)| g[y][x] > 0).count() }";
+    let lines = optimised(source, "sink");
+    let count = |word| lines.iter().filter(|line| line.contains(word)).count();
+    assert_eq!(
+        (count("load"), count("call"), count("branch")),
+        (9, 0, 0),
+        "{lines:#?}"
+    );
+}
+
+#[test]
 fn an_even_number_is_halved_by_a_shift() {
     let source =
         |test| format!("fn subject(n: int) -> int {{ if {test} {{ n / 4 }} else {{ n }} }}");
