@@ -6,22 +6,18 @@ impl Body {
     pub fn format(&mut self, pieces: &[(Expr, &'static str)]) -> Operand {
         let text = self.call_core("empty_string", &[], Vec::new());
         let text = self.hold(text);
-        self.append(&text, pieces);
-        self.take(&text)
-    }
-
-    pub fn append(&mut self, text: &Place, pieces: &[(Expr, &'static str)]) {
         for &(expr, spec) in pieces {
             let place = self.place(expr, HOLE);
             let contract = ["Display", "Debug"][usize::from(spec.ends_with('?'))];
             if !place.ty.implements(contract) {
                 self.at(expr.pos, |body| body.lacks(place.ty, contract))
             }
-            let mut args = vec![self.borrow(text, true), self.borrow(&place, false)];
+            let mut args = vec![self.borrow(&text, true), self.borrow(&place, false)];
             args.extend(self.spec(spec));
             let name = format!("append_{}", contract.to_lowercase());
             self.call_core(&name, &[place.ty], args);
         }
+        self.take(&text)
     }
 
     /// The flags, width and precision, as `stdlib/core/format.osr` reads them.

@@ -151,10 +151,6 @@ impl Body {
             let text = self.dereference(&place.field(0, 0));
             place = text.expect("a formatter starts with its text");
         }
-        if let (E::Format(pieces), true) = (&source.kind, place.ty.is_core("String")) {
-            self.append(&place, pieces);
-            return self.undefined(UNIT);
-        }
         let (contract, this) = (overloaded(op), self.borrow(&place, true));
         let name = contract.to_lowercase() + "_assign";
         let method = self.required_method(&(contract + "Assign"), &name, place.ty);
