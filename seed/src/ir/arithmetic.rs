@@ -28,6 +28,8 @@ pub fn binary(op: Arithmetic, checked: bool, ty: Scalar, a: u64, b: u64) -> Resu
             Rem => a % b,
             _ => a / b,
         };
+        // `f64.NAN` is `0.0 / 0.0`, and has no sign on any processor.
+        let result = if result.is_nan() { f64::NAN } else { result };
         return Ok(float_bits(ty, result));
     }
     let (x, y, width) = (ty.exact(a), ty.exact(b), ty.size() * 8);
