@@ -119,6 +119,26 @@ fn many_exits_past_many_owners() {
 }
 
 #[test]
+fn many_breaks_with_a_value_past_many_owners() {
+    let steps = |label: &str| {
+        lines(3000, |n| {
+            format!(
+                "let owner = shared.clone(); if {n} == 2500 * one {{ break {label} Rc.strong_count(&owner); }}"
+            )
+        })
+    };
+    let body = format!(
+        "let shared = Rc.new(0);
+        let first = loop {{ {} }};
+        let second = 'block: {{ {} 0 }};
+        Some(first + second + Rc.strong_count(&shared))",
+        steps(""),
+        steps("'block")
+    );
+    expect_answer("use std.rc.Rc;", &body, 2502 + 2502 + 1);
+}
+
+#[test]
 fn many_exits_from_a_constant() {
     let steps = lines(200, |n| format!("let n = below({n})?;"));
     let items = format!(
