@@ -97,7 +97,7 @@ fn main() -> Result[()] {
     assert start.elapsed().as_nanos() >= 2_000_000;
     let mut typed = String.new();
     io.stdin().read_to_string(&mut typed)?;
-    println(f\"{&env.args()[1..]:?} {env.var(\"TREE\"):?} {typed}\");
+    println(f\"{&env.args()[1..]:?} {env.var_os(\"TREE\"):?} {typed}\");
     fs.create_dir_all(\"../inner/a é\")?;
     for n in 0..700 { fs.write(f\"./a é/a rather long name, number {n}\", \"\")?; }
     println(f\"{fs.read_dir(\"a é\")?.len()} {fs.read(\"absent\").unwrap_err()}\");
