@@ -93,6 +93,7 @@ impl Editor {
     pub fn start(osier: &Path, folder: &Path) -> Editor {
         let mut editor = Editor::spawn(osier, folder);
         let capabilities = json!({"textDocument": {
+            "publishDiagnostics": {"relatedInformation": true},
             "hover": {"contentFormat": ["markdown"]},
             "completion": {"completionItem": {"documentationFormat": ["markdown"]}},
             "signatureHelp": {"signatureInformation": {"parameterInformation": {"labelOffsetSupport": true}}},

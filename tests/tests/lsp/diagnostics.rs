@@ -55,7 +55,8 @@ fn a_change_on_the_disk_is_seen_and_a_manifest_gets_its_errors() {
         (stored(manifest), false),
     ] {
         fs::write(folder.path().join(manifest), text).unwrap();
-        editor.notify("workspace/didChangeWatchedFiles", json!({"changes": []}));
+        let changes = json!({"changes": [{"uri": editor.uri(manifest), "type": 2}]});
+        editor.notify("workspace/didChangeWatchedFiles", changes);
         let shown = wait_for(&mut editor, manifest, is_wrong);
         assert_eq!(
             shown.to_string().contains("did you mean `version`"),

@@ -1,6 +1,7 @@
 //! `osier lsp`, on a copy of the packages in `tests/editing`.
 
 mod completion;
+mod conformance;
 mod diagnostics;
 mod grammars;
 mod neovim;
