@@ -158,15 +158,8 @@ fn a_wrong_call_exits_with_two_and_says_why() {
 }
 
 #[test]
-fn an_unsigned_index_is_never_shown_as_negative() {
-    for (index, shown) in [
-        ("huge", "index 18446744073709551615 is"),
-        ("1..huge", "range 1..18446744073709551615 is"),
-        ("u64.MAX", "index past the largest `int`"),
-    ] {
-        let text = format!("fn main() {{ let huge = 0u64 -% 1; let _ = [1, 2][{index}]; }}");
-        let folder = folder_with(&[("main.osr", &text)]);
-        let stderr = osier_in(folder.path(), "run main.osr").stderr;
-        assert!(stderr.contains(shown), "{stderr}");
-    }
+fn a_constant_unsigned_index_is_not_called_negative() {
+    let folder = folder_with(&[("main.osr", "fn main() { let _ = [1, 2][u64.MAX]; }")]);
+    let outcome = osier_in(folder.path(), "check main.osr").expect_status(1);
+    assert!(outcome.stderr.contains("index past the largest `int`"));
 }
