@@ -219,6 +219,61 @@ fn an_edit_inside_a_body_gives_what_a_whole_check_does() {
     }
 }
 
+/// The first diagnostics after each edit count, whichever way they were found.
+#[test]
+fn a_new_item_gives_what_a_whole_check_does() {
+    let text = "use std.mem.take;\n\
+        struct Crate(int);\n\
+        impl Crate { /*member*/ }\n\
+        trait Sealed { fn seal(&self) {} /*required*/ }\n\
+        impl Sealed for Crate {}\n\
+        /*top*/\n\
+        fn unwanted() { let idle = 1; }\n\
+        fn main() { /*inner*/ Crate(1).seal(); println(\"é\"); let late = 2; }\n";
+    let (mut typing, _folder) = editing(&[]);
+    let (mut fresh, _other) = editing(&[]);
+    let file = "untitled:1";
+    for (place, item) in [
+        ("/*top*/", "/// Words.\nfn added(spare: int) {}\n\n"),
+        ("/*top*/", "pub fn added() { unwanted(); take(&mut 1); }\n"),
+        ("/*top*/", "fn added() { other() }\nfn other() { added() }"),
+        ("/*top*/", "fn added() -> int { true }"),
+        ("/*top*/", "fn added(x: Absent) {}"),
+        ("/*top*/", "fn added() { let }"),
+        ("/*top*/", "fn added() uses nothing { main(); }"),
+        (
+            "/*top*/",
+            "fn added() { impl Crate { fn seal(self, n: int) {} } }",
+        ),
+        ("/*top*/", "fn added() {} /*"),
+        ("/*top*/", "fn println() {}"),
+        ("/*top*/", "@derive(Clone)\nstruct Added(Crate);"),
+        ("/*top*/", "@derive(Clone)\nstruct Added(int);"),
+        ("/*top*/", "const ADDED: int = 1 / 0;"),
+        ("/*top*/", "test \"added\" { unwanted(); }"),
+        ("fn unwanted", "fn added() {} // "),
+        ("/*member*/", "fn added_method(&self) { let spare = 1; }"),
+        ("/*member*/", "fn seal(&self, n: int) {}"),
+        ("/*required*/", "fn added_method(&self);"),
+        ("/*inner*/", "fn added() {} let typed = 1;"),
+        ("/*inner*/", "fn added() {} added();"),
+        ("/*inner*/", "fn added() {} absent(); fn other() {}"),
+    ] {
+        typing.open(file, text);
+        typing.diagnostics(file);
+        for typed in [format!("{item}{place}"), format!(" {item}\n{place}")] {
+            let length = typing.text(file).len();
+            typing.edit(file, 0..length, &text.replace(place, &typed));
+            fresh.open(file, typing.text(file));
+            assert_eq!(typing.diagnostics(file), fresh.diagnostics(file), "{item}");
+            fresh.close(file);
+            fresh.request("workspace/symbol", json!({"query": "absent"}));
+        }
+        typing.close(file);
+        typing.request("workspace/symbol", json!({"query": "absent"}));
+    }
+}
+
 #[test]
 fn a_change_on_the_disk_that_no_one_reports_is_seen_at_the_next_edit() {
     let (mut editor, folder) = editing(&[MAIN]);

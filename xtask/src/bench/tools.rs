@@ -135,6 +135,7 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
         mut edits,
         mut calls,
         mut items,
+        mut wholes,
         mut hovers,
         mut functions,
         mut definitions,
@@ -187,9 +188,11 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
             );
             length = typed.len();
         }
-        // A new item calls for a whole check.
         let with_item = "fn _inner() {} let typed = 1;";
         time_diagnostics(&mut editor, site, length, with_item, &mut items)?;
+        // One that is called at once takes a whole check.
+        let used = "fn used() {} used(); let typed = 1;";
+        time_diagnostics(&mut editor, site, with_item.len(), used, &mut wholes)?;
         editor.close(file);
     }
     let [check, _] = spread(&mut checks);
@@ -203,6 +206,7 @@ fn answers(bench: &Bench, package: &Path, sites: &[Site]) -> Result<()> {
         ("diagnostics", &mut edits, 1.0),
         ("the same, a call added", &mut calls, 1.0),
         ("the same, an item added", &mut items, 1.0),
+        ("the same, and called", &mut wholes, 1.0),
         ("hover on a member", &mut hovers, 0.1),
         ("hover on a function", &mut functions, 0.1),
         ("definition", &mut definitions, 0.1),
