@@ -252,3 +252,49 @@ fn an_aarch64_object_says_which_of_its_bytes_are_code() {
         assert!(listing.contains(".word\t0x7a797877"), "{from_function}");
     }
 }
+
+#[test]
+fn each_form_of_archive_gives_its_members() {
+    let user = "int helper(void); int answer(void) { return helper(); }";
+    for each in Processor::each() {
+        each.other("part", "int helper(void) { return 7; }", "");
+        let mut ways = vec![
+            "cp part.o a_name_too_long_for_its_field.o; ar rc made.a a_name_*.o",
+            "cp part.o fifteen_chars.o; ar rcT made.a fifteen_chars.o",
+            "cp part.o \"$(printf 'caf\\351 x.o')\"; ar rcT made.a caf*.o",
+            "ar rcT made.a part.a",
+        ];
+        if is_installed("llvm-ar") {
+            ways.push("SYM64_THRESHOLD=1 llvm-ar rc made.a part.o; grep -q SYM64 made.a");
+        }
+        for way in ways {
+            each.shell(&format!("rm -f made.a; {way}"));
+            assert_eq!("7\n", each.answer(user, "", "made.a"), "{way}");
+        }
+    }
+}
+
+#[test]
+fn a_relocation_may_be_narrow_or_empty_but_must_fit() {
+    for each in Processor::each() {
+        let user = |value: i32| {
+            format!(
+                "__asm__(\".data; narrow: .short 0; .reloc narrow, BFD_RELOC_16, {value}; \
+                    .reloc ., BFD_RELOC_NONE, answer; .text\");
+                extern unsigned short narrow __attribute__((visibility(\"hidden\")));
+                int answer(void) {{ return narrow; }}"
+            )
+        };
+        assert_eq!("65535\n", each.answer(&user(65535), "", ""));
+        each.refuses(&user(65536), "", "", "is out of reach");
+    }
+}
+
+#[test]
+fn another_version_of_elf_is_refused() {
+    for each in Processor::each() {
+        each.other("part", "int answer(void) { return 7; }", "");
+        each.shell("printf '\\2' | dd of=part.o bs=1 seek=6 conv=notrunc status=none");
+        each.refuses("", "", "part.o", "version 1 of ELF");
+    }
+}
