@@ -534,3 +534,20 @@ fn a_vector_may_be_read_before_it_is_stored() {
     fs::write(folder.path().join("p.ir"), code.replace(';', " !0:1:1")).unwrap();
     osier_in(&folder, "run p.ir --release").expect_status(4);
 }
+
+#[test]
+fn a_vector_shift_takes_its_count_modulo_the_width() {
+    let source = "fn count() -> int { 32 }
+        @cold fn widen(from: &[u8], to: &mut [i16]) {
+            for (byte, wide) in from.iter().zip(to) { *wide = (*byte as i32 >> count()) as i16; }
+        }
+        fn main() {
+            let mut wide: Vec[i16] = [0; 100];
+            widen(&[200; 100], &mut wide);
+            print(f\"{wide[0]}\");
+        }";
+    let folder = scratch();
+    fs::write(folder.path().join("p.osr"), source).unwrap();
+    let outcome = osier_in(&folder, "run p.osr --release --safety unchecked").expect_status(0);
+    assert_eq!(outcome.stdout, "200");
+}
