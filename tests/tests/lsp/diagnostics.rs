@@ -229,6 +229,7 @@ fn a_new_item_gives_what_a_whole_check_does() {
         impl Sealed for Crate {}\n\
         /*top*/\n\
         fn unwanted() { let idle = 1; }\n\
+        pub fn valued() -> int { if true { 1 } else { 2 } /*last*/ }\n\
         fn main() { /*inner*/ Crate(1).seal(); println(\"é\"); let late = 2; }\n";
     let (mut typing, _folder) = editing(&[]);
     let (mut fresh, _other) = editing(&[]);
@@ -256,6 +257,7 @@ fn a_new_item_gives_what_a_whole_check_does() {
         ("/*member*/", "fn seal(&self, n: int) {}"),
         ("/*required*/", "fn added_method(&self);"),
         ("/*inner*/", "fn added() {} let typed = 1;"),
+        ("/*last*/", "fn added() {}"),
         ("/*inner*/", "fn added() {} added();"),
         ("/*inner*/", "fn added() {} absent(); fn other() {}"),
     ] {
