@@ -55,6 +55,21 @@ fn running_tests_have_no_file_for_an_interrupt_to_leave() {
 }
 
 #[test]
+fn a_question_mark_fails_its_test() {
+    let source = "test \"passes\" { assert \"7\".parse[int]()? == Some(7)?; }\n\
+                  test \"error\" { \"x\".parse[int]().context(\"reading\")?; }\n\
+                  test \"none\" { \"\".chars().next()?; }";
+    let folder = folder_with(&[("tries.osr", source)]);
+    let report = osier_in(folder.path(), "test tries.osr")
+        .expect_status(1)
+        .stdout;
+    for part in ["met an error: reading", "tries.osr:2:", "met `None`"] {
+        assert!(report.contains(part), "{report}");
+    }
+    assert!(report.ends_with("1 passed, 2 failed\n"), "{report}");
+}
+
+#[test]
 fn a_filter_chooses_tests_by_name() {
     let folder = folder_with(&[("sums.osr", TESTS)]);
     let report = osier_in(folder.path(), "test sums.osr passes").expect_status(0);
