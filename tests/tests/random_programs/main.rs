@@ -7,6 +7,7 @@ mod core_subset;
 mod counted_loops;
 mod general;
 mod grid_loops;
+mod idioms;
 mod routes;
 mod vector_loops;
 
@@ -181,6 +182,16 @@ fn every_route_agrees() {
             ][seed as usize % 3](seed)
         },
         quick_slice: 0..200,
+        further_routes: &[],
+    });
+}
+
+#[test]
+fn idioms_agree() {
+    compare_family(&Family {
+        name: "idioms",
+        generate: idioms::generate,
+        quick_slice: 0..20,
         further_routes: &[],
     });
 }
