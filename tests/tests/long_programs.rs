@@ -181,3 +181,21 @@ fn a_type_past_the_limit_has_no_size() {
     let refusal = run("", &size_of(1_000_000)).expect_status(1).stderr;
     assert!(refusal.contains("too large for one value"), "{refusal}");
 }
+
+#[test]
+fn a_borrow_ends_with_its_local_where_a_loop_shares_its_exits() {
+    let exits = lines(200, |n| {
+        format!("let a{n} = one + {n}; if a{n} == 0 {{ continue; }}")
+    });
+    let body = format!(
+        "for _ in 0..1 {{\n{exits}let mut kept = &0;
+        if one > 0 {{ let brief = one; if one == 7 {{ continue; }} kept = &brief; }}
+        return Some(*kept); }} None"
+    );
+    let outcome = give_to("check", "", &body).expect_status(1);
+    assert!(
+        outcome
+            .stderr
+            .contains("`brief` ends while it is still borrowed")
+    );
+}
