@@ -551,3 +551,21 @@ fn a_vector_shift_takes_its_count_modulo_the_width() {
     let outcome = osier_in(&folder, "run p.osr --release --safety unchecked").expect_status(0);
     assert_eq!(outcome.stdout, "200");
 }
+
+/// The optimiser would have folded it, but saved IR may hold it.
+#[test]
+fn the_back_end_divides_a_natural_number_by_one() {
+    let source = "@cold fn part(n: u8) -> int { n as int / 12345 }
+        fn main() { print(f\"{part(200)}\"); }";
+    let folder = scratch();
+    fs::write(folder.path().join("p.osr"), source).unwrap();
+    osier_in(&folder, "lower p.osr -o p.ir").expect_status(0);
+    let text = fs::read_to_string(folder.path().join("p.ir")).unwrap();
+    let division =
+        regex_lite::Regex::new(r"const 12345(.*\n.* = )(?:checked )?(div %\d+, %\d+)").unwrap();
+    let edited = division.replace(&text, "const 1$1$2 natural");
+    assert_ne!(edited, text);
+    fs::write(folder.path().join("p.ir"), &*edited).unwrap();
+    let outcome = osier_in(&folder, "run p.ir --release --last-pass promote").expect_status(0);
+    assert_eq!(outcome.stdout, "200");
+}
