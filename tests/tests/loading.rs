@@ -122,3 +122,16 @@ fn an_import_in_a_block_is_named_as_it_was_written() {
     let refusal = osier_in(&folder, "check main.osr").expect_status(1);
     assert!(refusal.stderr.contains("`swap` already"), "{refusal:?}");
 }
+
+#[test]
+fn a_cut_does_not_change_which_error_comes_first() {
+    let errors = |between: &str| {
+        let source = format!(
+            "fn address() -> int {{ const INNER: int = address(); let n = 1; &n as *const int as int }}
+            {between}const OUTER: int = address();\nfn main() {{}}\n"
+        );
+        let stderr = run(&source, 1).stderr;
+        (stderr.contains("INNER"), stderr.contains("OUTER"))
+    };
+    assert_eq!(errors(""), errors(&filler("between")));
+}
