@@ -124,6 +124,11 @@ fn an_error_names_its_cause_and_place_and_leaves_the_output() {
             "differs from the trait's",
             "2:21",
         ),
+        (
+            "fn main() { @transmute[f64, f32](1.0); }",
+            "of one size",
+            "1:13",
+        ),
         ("fn main(n: int) {}", "takes no arguments", "1:4"),
         ("fn main() { \"\" as int; }", "cannot cast", "1:13"),
         ("fn main() requires true {}", "has no contracts", "1:4"),

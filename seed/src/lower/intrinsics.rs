@@ -66,6 +66,9 @@ impl Body {
             ("type_id", _) => self.number(result, symbols::drop_glue(ty) as u64),
             ("uninitialised", _) => self.undefined(ty),
             ("forget", _) => unit,
+            ("transmute", _) if args[0].ty.layout().size != result.layout().size => {
+                self.fail("`@transmute` needs types of one size")
+            }
             ("transmute", _) => {
                 let address = self.spill(args[0]).address;
                 self.load(address, result)
