@@ -188,6 +188,15 @@ fn nested_iterators_with_known_ends_leave_no_loop() {
 }
 
 #[test]
+fn a_loop_of_std_with_no_closure_in_it_stays_a_call() {
+    let lines = optimised("fn subject(n: int) -> Vec[f64] { [0.5; n] }", "sink");
+    assert!(
+        lines.iter().any(|line| line.contains("vec_repeat")),
+        "{lines:#?}"
+    );
+}
+
+#[test]
 fn an_even_number_is_halved_by_a_shift() {
     let source =
         |test| format!("fn subject(n: int) -> int {{ if {test} {{ n / 4 }} else {{ n }} }}");
